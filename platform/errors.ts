@@ -1,0 +1,11 @@
+/** A mistake or condition that the person running Freshet can fix. Its message is shown alone, with no stack. */
+export class UserError extends Error {}
+
+/** A store is down, full or too busy. The same work may succeed later, so it is retried and never dead-lettered. */
+export class Unavailable extends Error {}
+
+export const messageOf = (error: unknown): string =>
+  (error instanceof Error
+    ? error.message || (error as NodeJS.ErrnoException).code || error.name
+    : String(error)
+  ).trim();

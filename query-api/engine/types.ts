@@ -1,0 +1,53 @@
+export interface SearchRequest {
+  q: string;
+  limit: number;
+  offset: number;
+  lang?: string;
+  country?: string;
+  /** A host. */
+  site?: string;
+  /** Bounds on the publication time, in milliseconds, both included. */
+  from?: number;
+  to?: number;
+  sort?: "relevance" | "date";
+  explain?: boolean;
+  /** Count the matches by site and by language. */
+  facets?: boolean;
+  /** Search for the words as typed, with no correction. */
+  verbatim?: boolean;
+  /** The caller holds a token, and may see pages that were fetched with a site's secret. */
+  privileged: boolean;
+}
+
+export interface Explanation {
+  label: string;
+  value: number;
+  parts?: Explanation[];
+}
+
+export interface Hit {
+  url: string;
+  title: string;
+  /** Escaped HTML with `<mark>`. */
+  snippet: string;
+  score: number;
+  language: string | null;
+  published_at: string | null;
+  fresh: boolean;
+  section?: { title: string; url: string };
+  /** The share of the query that the page matches, from 0 to 1, and the words that it lacks. */
+  completeness: number;
+  missing: string[];
+  explanation?: Explanation;
+}
+
+/** The body of `GET /v1/search`, less `took_ms`. */
+export interface SearchResult {
+  /** A lower bound past 1,000. */
+  total: number;
+  qdf: number;
+  hits: Hit[];
+  /** The query as it was searched, where a typo was corrected. */
+  searched_for?: string;
+  facets?: Record<"site" | "language", { value: string; count: number }[]>;
+}

@@ -1,0 +1,104 @@
+-- Times are milliseconds since 1970, with 0 for never. Columns are named as the fields of the Avro records are.
+
+CREATE TABLE IF NOT EXISTS freshet.sources (
+  url String,
+  kind LowCardinality(String),
+  landing String,
+  scope String,
+  privateOrigin String,
+  trusted Bool,
+  rulesHash String,
+  addedAt Int64,
+  version Int64,
+  removed Bool
+) ENGINE = ReplacingMergeTree(version) ORDER BY url
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
+
+-- What the scheduler reads. Several stages write to it blindly, and the order of their writes makes no difference.
+CREATE TABLE IF NOT EXISTS freshet.known_urls (
+  host LowCardinality(String),
+  url String CODEC(ZSTD(1)),
+  kind SimpleAggregateFunction(max, UInt8),
+  depth SimpleAggregateFunction(min, UInt16) DEFAULT 65535,
+  hops SimpleAggregateFunction(min, UInt8) DEFAULT 255,
+  sponsor SimpleAggregateFunction(max, String),
+  foundOn SimpleAggregateFunction(max, String) CODEC(ZSTD(1)),
+  wantedAt SimpleAggregateFunction(max, Int64),
+  submittedAt SimpleAggregateFunction(max, Int64),
+  announcedAt SimpleAggregateFunction(max, Int64),
+  leasedAt SimpleAggregateFunction(max, Int64),
+  -- The visit's time above 22 bits of seconds to wait, so that the maximum keeps the latest visit's wait.
+  lastVisit SimpleAggregateFunction(max, UInt64),
+  visitedAt Int64 ALIAS bitShiftRight(lastVisit, 22),
+  nextVisitAt Int64 ALIAS if(bitAnd(lastVisit, 0x3FFFFF) = 0, 0, visitedAt + bitAnd(lastVisit, 0x3FFFFF) * 1000)
+) ENGINE = AggregatingMergeTree ORDER BY (host, url)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, old_parts_lifetime = 10;
+
+CREATE TABLE IF NOT EXISTS freshet.visits (
+  host LowCardinality(String),
+  url String CODEC(ZSTD(1)),
+  visitedAt Int64,
+  status LowCardinality(String),
+  reason String,
+  crawledAt Int64,
+  httpStatus UInt16,
+  fetchMs UInt32,
+  robots LowCardinality(String),
+  redirectTo String,
+  checksum String,
+  etag String,
+  lastModified String,
+  language LowCardinality(String),
+  country LowCardinality(String),
+  changedAt Int64,
+  failures UInt32,
+  intervalSeconds UInt32,
+  waitSeconds UInt32
+) ENGINE = ReplacingMergeTree(visitedAt) ORDER BY (host, url)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, old_parts_lifetime = 10;
+
+CREATE MATERIALIZED VIEW IF NOT EXISTS freshet.visits_to_known_urls TO freshet.known_urls AS
+SELECT host, url, bitOr(bitShiftLeft(toUInt64(visitedAt), 22), least(waitSeconds, 0x3FFFFF)) AS lastVisit
+FROM freshet.visits;
+
+-- The latest content of every fetched page, from which postings and links can be made again.
+CREATE TABLE IF NOT EXISTS freshet.repository (
+  url String,
+  visitedAt Int64,
+  outcome LowCardinality(String),
+  depth UInt16,
+  httpStatus UInt16,
+  fetchMs UInt32,
+  address String,
+  contentType LowCardinality(String),
+  contentLanguage LowCardinality(String),
+  robotsHeader String,
+  etag String,
+  lastModified String,
+  restricted Bool,
+  imported Bool,
+  checksum String,
+  body64 String EPHEMERAL,
+  -- Already gzipped.
+  body String DEFAULT base64Decode(body64) CODEC(NONE)
+) ENGINE = ReplacingMergeTree(visitedAt) ORDER BY url
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, old_parts_lifetime = 10,
+  index_granularity_bytes = 1048576, merge_max_block_size_bytes = 1048576;
+
+-- Single numbers that only rise.
+CREATE TABLE IF NOT EXISTS freshet.marks (
+  name String,
+  value Int64
+) ENGINE = ReplacingMergeTree(value) ORDER BY name;
+
+CREATE TABLE IF NOT EXISTS freshet.dead_letters (
+  topic String,
+  stage String,
+  reason String,
+  at Int64,
+  key String,
+  value64 String,
+  replayed Bool
+) ENGINE = ReplacingMergeTree(replayed) ORDER BY (at, topic, xxHash64(value64))
+TTL toDateTime(intDiv(at, 1000)) + INTERVAL 30 DAY
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;

@@ -1,0 +1,37 @@
+-- Postings, one row a page: a new version replaces all of a page's words at once. The columns are PageTokens' fields.
+CREATE TABLE IF NOT EXISTS freshet.page_tokens (
+  url String,
+  id UInt64 MATERIALIZED xxHash64(url),
+  version Int64,
+  removed Bool,
+  title String,
+  language LowCardinality(String),
+  country LowCardinality(String),
+  publishedAt Int64,
+  fileType LowCardinality(String),
+  fetchMs UInt32,
+  restricted Bool,
+  terms Array(String),
+  counts Array(UInt32),
+  occurrences Array(UInt32),
+  text String
+) ENGINE = ReplacingMergeTree(version) ORDER BY url
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, old_parts_lifetime = 10,
+  index_granularity_bytes = 1048576, merge_max_block_size_bytes = 1048576;
+
+CREATE OR REPLACE VIEW postings AS
+SELECT
+  term,
+  url,
+  frequency,
+  arrayMap(o -> bitShiftRight(o, 3), own) AS positions,
+  arrayMap(o -> ['body', 'title', 'heading', 'definition', 'url', 'description', 'boilerplate'][bitAnd(o, 7) + 1], own) AS fields
+FROM freshet.page_tokens FINAL
+ARRAY JOIN
+  terms AS term,
+  counts AS frequency,
+  arraySplit((o, at) -> at, occurrences, arrayFlatten(arrayMap(n -> arrayMap(i -> i = 0, range(n)), counts))) AS own
+WHERE NOT removed;
+
+CREATE OR REPLACE VIEW dictionary AS
+SELECT term, count() AS pages, sum(frequency) AS occurrences FROM postings GROUP BY term;

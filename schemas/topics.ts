@@ -1,0 +1,62 @@
+import type { RecordShape } from "./avro.js";
+import { DeadLetter, Signal } from "./records/control.js";
+import { PageFetched, UrlScheduled, UrlSubmitted, UrlsFound, Visit } from "./records/crawl.js";
+import { PageAnchors, PageLinks, RankUpdated } from "./records/graph.js";
+import { PageTokens } from "./records/tokens.js";
+
+export interface Topic<T = unknown> {
+  /** Without the prefix that Kafka's topics get. */
+  readonly name: string;
+  readonly shape: RecordShape<T>;
+  /** Records with one key keep their order. A topic with no key has one partition, and so one reader a group. */
+  key?(value: T): string;
+  /** Lets other people's producers send text in place of Avro. Throws on text that it cannot read. */
+  fromText?(text: string): T;
+}
+
+const topic = <T>(name: string, shape: RecordShape<T>, rest: Omit<Topic<T>, "name" | "shape"> = {}): Topic<T> => ({
+  name,
+  shape,
+  ...rest,
+});
+
+const byUrl = { key: ({ url }: { url: string }) => url };
+const byTaskUrl = { key: ({ task }: PageFetched) => task.url };
+
+function submissionFromText(text: string): UrlSubmitted {
+  const { url } = text.startsWith("{") ? (JSON.parse(text) as { url?: unknown }) : { url: text };
+  if (typeof url !== "string") throw new Error('the JSON object has no "url" string');
+  return { url, anonymous: false };
+}
+
+export const urlsSubmitted = topic("urls.submitted", UrlSubmitted, { ...byUrl, fromText: submissionFromText });
+export const urlsFound = topic("urls.found", UrlsFound, { key: ({ foundOn }) => foundOn });
+/** Keyed by host, so that one fetcher owns a host's politeness. */
+export const urlsScheduled = topic("urls.scheduled", UrlScheduled, { key: ({ url }) => new URL(url).hostname });
+export const urlsVisited = topic("urls.visited", Visit, byUrl);
+export const pagesFetched = topic("pages.fetched", PageFetched, byTaskUrl);
+/** The fast lane: news never waits behind a bulk crawl's pages. */
+export const pagesFetchedUrgent = topic("pages.fetched-urgent", PageFetched, byTaskUrl);
+export const pagesTokens = topic("pages.tokens", PageTokens, byUrl);
+export const pagesLinks = topic("pages.links", PageLinks, byUrl);
+export const pagesAnchors = topic("pages.anchors", PageAnchors, byUrl);
+export const ranksUpdated = topic("ranks.updated", RankUpdated, byUrl);
+export const crawlChanged = topic("crawl.changed", Signal);
+export const graphChanged = topic("graph.changed", Signal);
+export const deadLetters = topic("dead-letters", DeadLetter);
+
+export const TOPICS: readonly Topic[] = [
+  urlsSubmitted,
+  urlsFound,
+  urlsScheduled,
+  urlsVisited,
+  pagesFetched,
+  pagesFetchedUrgent,
+  pagesTokens,
+  pagesLinks,
+  pagesAnchors,
+  ranksUpdated,
+  crawlChanged,
+  graphChanged,
+  deadLetters,
+];

@@ -1,0 +1,32 @@
+// Installs and compiles whatever is missing or older than its source, so that a fresh clone needs no other step.
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+const root = join(import.meta.dirname, "..");
+const modifiedAt = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+function run(command) {
+  const { status } = spawnSync(command, { cwd: root, shell: true, stdio: ["ignore", 2, 2] });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+function sources() {
+  const { include } = JSON.parse(readFileSync(join(root, "tsconfig.json"), "utf8"));
+  return include
+    .filter((folder) => existsSync(join(root, folder)))
+    .flatMap((folder) => [folder, ...readdirSync(join(root, folder), { recursive: true }).map((f) => join(folder, f))]);
+}
+
+const installed = "node_modules/.package-lock.json";
+if (modifiedAt("node_modules/typescript") === 0 || modifiedAt(installed) < modifiedAt("package-lock.json")) {
+  run("npm ci --include=dev --ignore-scripts");
+}
+
+const built = "dist/.built";
+const builtAt = modifiedAt(built);
+if ([installed, "tsconfig.json", ...sources()].some((path) => modifiedAt(path) >= builtAt)) {
+  rmSync(join(root, "dist"), { recursive: true, force: true });
+  run("npm exec --no -- tsc --noCheck");
+  writeFileSync(join(root, built), "");
+}
