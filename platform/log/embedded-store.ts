@@ -1,0 +1,109 @@
+import { type Database, open, type RootDatabase } from "lmdb";
+import { messageOf, Unavailable } from "../errors.js";
+import type { Delivered, Message } from "./log.js";
+
+interface TopicState {
+  start: number;
+  end: number;
+  bytes: number;
+  /** The committed offset of each group that has ever subscribed. */
+  groups: Record<string, number>;
+}
+
+/** The size is in the key so that trimming and cutting a batch touch no value's pages. */
+type MessageKey = [topic: string, offset: number, bytes: number];
+
+function pack({ key, value }: Message): Buffer {
+  const keyBytes = Buffer.byteLength(key);
+  const packed = Buffer.allocUnsafe(4 + keyBytes + value.length);
+  packed.writeUInt32BE(keyBytes);
+  packed.write(key, 4);
+  packed.set(value, 4 + keyBytes);
+  return packed;
+}
+
+function unpack(packed: Buffer): Pick<Message, "key" | "value"> {
+  const valueAt = 4 + packed.readUInt32BE();
+  return { key: packed.toString("utf8", 4, valueAt), value: packed.subarray(valueAt) };
+}
+
+/** The embedded log's messages and offsets on disk. Each write is one transaction, synced when it resolves. */
+export class LogStore {
+  private readonly root: RootDatabase;
+  private readonly messages: Database<Buffer, MessageKey>;
+  private readonly topics: Database<TopicState, string>;
+
+  constructor(
+    folder: string,
+    private readonly tailBytes: number,
+  ) {
+    this.root = open({ path: folder, noSubdir: false, overlappingSync: false, eventTurnBatching: false });
+    this.messages = this.root.openDB({ name: "messages", encoding: "binary" });
+    this.topics = this.root.openDB({ name: "topics", encoding: "json" });
+  }
+
+  state(topic: string): TopicState {
+    return this.topics.get(topic) ?? { start: 0, end: 0, bytes: 0, groups: {} };
+  }
+
+  append(messages: readonly Message[]): Promise<void> {
+    return this.update(new Set(messages.map(({ topic }) => topic)), (topic, state) => {
+      for (const message of messages) {
+        if (message.topic !== topic) continue;
+        this.messages.putSync([topic, state.end++, message.value.length], pack(message));
+        state.bytes += message.value.length;
+      }
+    });
+  }
+
+  /** Registers the group if it is new. Without an offset for a topic, the group stays where it is. */
+  commit(group: string, topics: Iterable<string>, offsetOf: (topic: string) => number | undefined): Promise<void> {
+    return this.update(topics, (topic, state) => {
+      state.groups[group] = Math.min(state.end, Math.max(state.start, offsetOf(topic) ?? state.groups[group] ?? 0));
+    });
+  }
+
+  *sizes(topic: string, from: number): Generator<{ offset: number; bytes: number }> {
+    for (const [, offset, bytes] of this.messages.getKeys({ start: [topic, from], end: [topic, Infinity] })) {
+      yield { offset, bytes };
+    }
+  }
+
+  read(topic: string, offset: number, bytes: number): Delivered {
+    return { topic, partition: 0, offset, ...unpack(this.messages.getBinary([topic, offset, bytes]) as Buffer) };
+  }
+
+  close(): Promise<void> {
+    return this.root.close();
+  }
+
+  private async update(topics: Iterable<string>, change: (topic: string, state: TopicState) => void): Promise<void> {
+    try {
+      await this.root.childTransaction(() => {
+        for (const topic of topics) {
+          const state = this.state(topic);
+          change(topic, state);
+          this.trim(topic, state);
+          this.topics.putSync(topic, state);
+        }
+      });
+    } catch (error) {
+      // A failed commit holds its cause in a second promise, which must not go unhandled.
+      const cause = await (error as { commitError?: Promise<never> }).commitError?.catch((reason) => reason);
+      throw new Unavailable(`the log cannot be written: ${messageOf(cause ?? error)}`, { cause: cause ?? error });
+    }
+  }
+
+  private trim(topic: string, state: TopicState): void {
+    const offsets = Object.values(state.groups);
+    const passed = Math.min(...offsets);
+    const doomed: MessageKey[] = [];
+    for (const { offset, bytes } of this.sizes(topic, state.start)) {
+      if (offsets.length > 0 ? offset >= passed : state.bytes - bytes < this.tailBytes) break;
+      doomed.push([topic, offset, bytes]);
+      state.bytes -= bytes;
+      state.start = offset + 1;
+    }
+    for (const key of doomed) this.messages.removeSync(key);
+  }
+}

@@ -1,0 +1,49 @@
+import type avsc from "avsc";
+import type { Topic } from "../../schemas/topics.js";
+import type { Codec } from "./codec.js";
+
+/** A zero byte, then the schema's id. */
+const FRAME_BYTES = 5;
+
+export interface SchemaSource {
+  /** Of the topic's present schema. */
+  idOf(topic: Topic): number;
+  /** Gives nothing for an id that is not registered. */
+  find(id: number): Promise<avsc.Type | undefined>;
+}
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+export function createCodec(source: SchemaSource): Codec {
+  const resolvers = new Map<string, avsc.Resolver>();
+
+  async function convert({ name, shape }: Topic, id: number, avro: Buffer): Promise<Buffer> {
+    let resolver = resolvers.get(`${name} ${id}`);
+    if (!resolver) {
+      const writer = await source.find(id);
+      if (!writer) throw new Error(`schema ${id} is not in the registry`);
+      resolver = shape.type.createResolver(writer, { ignoreNamespaces: true });
+      resolvers.set(`${name} ${id}`, resolver);
+    }
+    return shape.encode(shape.type.fromBuffer(avro, resolver));
+  }
+
+  return {
+    frame(topic, avro) {
+      const value = Buffer.allocUnsafe(FRAME_BYTES + avro.length);
+      value[0] = 0;
+      value.writeUInt32BE(source.idOf(topic), 1);
+      value.set(avro, FRAME_BYTES);
+      return value;
+    },
+    unframe(topic, value) {
+      if (value.length >= FRAME_BYTES && value[0] === 0) {
+        const id = value.readUInt32BE(1);
+        const avro = value.subarray(FRAME_BYTES);
+        return id === source.idOf(topic) ? avro : convert(topic, id, avro);
+      }
+      if (!topic.fromText) throw new Error("the record is not Avro in the schema registry's frame");
+      return topic.shape.encode(topic.fromText(utf8.decode(value).trim()));
+    },
+  };
+}
