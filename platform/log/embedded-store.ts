@@ -2,6 +2,9 @@ import { type Database, open, type RootDatabase } from "lmdb";
 import { messageOf, Unavailable } from "../errors.js";
 import type { Delivered, Message } from "./log.js";
 
+/** Address space only. A map that has to grow is made anew, and the old ones stay resident. */
+const MAP_BYTES = 2 ** 33;
+
 interface TopicState {
   start: number;
   end: number;
@@ -37,7 +40,13 @@ export class LogStore {
     folder: string,
     private readonly tailBytes: number,
   ) {
-    this.root = open({ path: folder, noSubdir: false, overlappingSync: false, eventTurnBatching: false });
+    this.root = open({
+      path: folder,
+      mapSize: MAP_BYTES,
+      noSubdir: false,
+      overlappingSync: false,
+      eventTurnBatching: false,
+    });
     this.messages = this.root.openDB({ name: "messages", encoding: "binary" });
     this.topics = this.root.openDB({ name: "topics", encoding: "json" });
   }
