@@ -14,7 +14,11 @@ CREATE TABLE IF NOT EXISTS freshet.page_tokens (
   terms Array(String),
   counts Array(UInt32),
   occurrences Array(UInt32),
-  text String
+  text String,
+  passages Array(UInt32),
+  sectionStarts Array(UInt32),
+  sectionTitles Array(String),
+  sectionFragments Array(String)
 ) ENGINE = ReplacingMergeTree(version) ORDER BY url
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, old_parts_lifetime = 10,
   index_granularity_bytes = 1048576, merge_max_block_size_bytes = 1048576;
@@ -24,8 +28,8 @@ SELECT
   term,
   url,
   frequency,
-  arrayMap(o -> bitShiftRight(o, 3), own) AS positions,
-  arrayMap(o -> ['body', 'title', 'heading', 'definition', 'url', 'description', 'boilerplate'][bitAnd(o, 7) + 1], own) AS fields
+  arrayMap(o -> bitShiftRight(o, 4), own) AS positions,
+  arrayMap(o -> ['body', 'body', 'heading', 'definition', 'description', 'title', 'url', 'boilerplate'][bitAnd(o, 7) + 1], own) AS fields
 FROM freshet.page_tokens FINAL
 ARRAY JOIN
   terms AS term,

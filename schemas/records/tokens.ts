@@ -1,19 +1,38 @@
 import { array, boolean, int, record, string, time, type ValueOf } from "../avro.js";
 
 /** Where in a page a word stands. Anchor text is apart: it arrives later, on `pages.anchors`. */
-export const FIELDS = ["body", "title", "heading", "definition", "url", "description", "boilerplate"] as const;
-export const FIELD_BITS = 3;
+export const FIELD = {
+  body: 0,
+  /** The first word of a paragraph, list item or table cell. */
+  opening: 1,
+  heading: 2,
+  definition: 3,
+  description: 4,
+  title: 5,
+  url: 6,
+  boilerplate: 7,
+} as const;
+export const FIELD_MASK = 7;
+/** Set where the term is only a piece of the word that stands there, as `case` is of `snake_case`. */
+export const PIECE = 8;
+export const POSITION_SHIFT = 4;
 
 /** What the analyser makes of a page. */
 const analysis = {
-  /** Each term once. */
+  /** Each term once: in lower case, with its accents and its ending. */
   terms: array(string),
   /** For each term, how many of `occurrences` are its own. */
   counts: array(int),
-  /** Term after term, in rising order: `position << FIELD_BITS | field`. */
+  /** Term after term, in rising order: `position << POSITION_SHIFT | PIECE | field`. */
   occurrences: array(int),
-  /** The text that snippets are cut from. */
+  /** The text that snippets are cut from, one passage a line. */
   text: string,
+  /** For each passage, the position of its first word. */
+  passages: array(int),
+  /** For each part of the page that a link can lead to: its first passage, its title and its fragment. */
+  sectionStarts: array(int),
+  sectionTitles: array(string),
+  sectionFragments: array(string),
 };
 
 export const PageTokens = record("PageTokens", {
@@ -37,4 +56,13 @@ export const PageTokens = record("PageTokens", {
 export type PageTokens = ValueOf<typeof PageTokens>;
 export type Analysis = Pick<PageTokens, keyof typeof analysis>;
 
-export const NO_ANALYSIS: Analysis = { terms: [], counts: [], occurrences: [], text: "" };
+export const NO_ANALYSIS: Analysis = {
+  terms: [],
+  counts: [],
+  occurrences: [],
+  text: "",
+  passages: [],
+  sectionStarts: [],
+  sectionTitles: [],
+  sectionFragments: [],
+};

@@ -1,0 +1,27 @@
+import { z } from "zod";
+
+export const SearchSettings = z.strictObject({
+  boosts: z
+    .array(
+      z.strictObject({
+        pattern: z
+          .string()
+          .min(1)
+          .describe("The start of a URL, with or without its scheme. `*` stands for any characters."),
+        factor: z.number().min(0.01).max(100).describe("Above 1 lifts the pages that match; below 1 buries them."),
+      }),
+    )
+    .default([])
+    .describe("Multiplies the score of pages by their address. Where several patterns match, the first one counts."),
+  synonyms: z
+    .array(z.array(z.string().trim().min(1)).min(2))
+    .default([])
+    .describe("Groups of words or phrases that mean the same. A search for one also finds the others."),
+  memory_mb: z
+    .number()
+    .int()
+    .min(1)
+    .default(64)
+    .describe("How much of the serving index each search thread keeps in memory. The rest is read from disk."),
+});
+export type SearchSettings = z.infer<typeof SearchSettings>;

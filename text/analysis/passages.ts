@@ -1,0 +1,68 @@
+import type { Block } from "../../schemas/page.js";
+import type { Analysis } from "../../schemas/records/tokens.js";
+
+/** A passage ends at the first block or sentence past the one length, or else at the first word past the other. */
+const ENOUGH_CHARACTERS = 110;
+const MOST_CHARACTERS = 200;
+const SECTION_TITLE_LENGTH = 80;
+
+/** Cuts a page's text into the passages that serve as snippets, while the analyser walks its words. */
+export class Passages {
+  private readonly lines: string[] = [];
+  private readonly positions: number[] = [];
+  private readonly sections = {
+    sectionStarts: [] as number[],
+    sectionTitles: [] as string[],
+    sectionFragments: [] as string[],
+  };
+  private line = "";
+  private block = "";
+  /** How much of the block is in a passage already. */
+  private taken = 0;
+
+  startBlock({ text, fragment, role }: Block, position: number): void {
+    if (this.positions.length === 0) this.positions.push(position);
+    if (this.line && (fragment || role === "heading" || this.line.length >= ENOUGH_CHARACTERS)) this.cut(position);
+    if (fragment || role === "heading") {
+      this.sections.sectionStarts.push(this.lines.length);
+      this.sections.sectionTitles.push(fragment && text.slice(0, SECTION_TITLE_LENGTH).toWellFormed());
+      this.sections.sectionFragments.push(fragment.toWellFormed());
+    }
+    if (this.line) this.line += " ";
+    this.block = text;
+    this.taken = 0;
+  }
+
+  /** A token starts at `start` in the block. */
+  reach(start: number, position: number): void {
+    const length = this.line.length + start - this.taken;
+    if (length < ENOUGH_CHARACTERS) return;
+    const afterSpace = this.block[start - 1] === " ";
+    const afterSentence = afterSpace ? ".!?".includes(this.block[start - 2]) : this.block[start - 1] === "。";
+    if (!afterSentence && length < MOST_CHARACTERS + (afterSpace ? 0 : 40)) return;
+    this.line += this.block.slice(this.taken, start);
+    this.taken = start;
+    this.cut(position);
+  }
+
+  endBlock(): void {
+    this.line += this.block.slice(this.taken);
+  }
+
+  private cut(nextPosition: number): void {
+    // A long run of signs holds no word to cut at, and none to show.
+    this.lines.push(
+      this.line
+        .slice(0, 3 * MOST_CHARACTERS)
+        .replaceAll("\n", " ")
+        .trim(),
+    );
+    this.positions.push(nextPosition);
+    this.line = "";
+  }
+
+  finish(): Omit<Analysis, "terms" | "counts" | "occurrences"> {
+    if (this.positions.length > 0) this.cut(0);
+    return { text: this.lines.join("\n").toWellFormed(), passages: this.positions.slice(0, -1), ...this.sections };
+  }
+}
