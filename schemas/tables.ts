@@ -66,3 +66,15 @@ export const pageTokensTable = table<PageTokens>("page_tokens");
 export const pageLinksTable = table<PageLinks>("page_links");
 export const pageAnchorsTable = table<PageAnchors>("page_anchors");
 export const standingsTable = table<RankUpdated>("standings");
+
+/** The rank pass's exact figures, behind the views `ranks` and `links`. */
+export interface LinkRank {
+  url: string;
+  version: number;
+  mass: number;
+  trust: number;
+  spam: number;
+  leadsTo: string;
+}
+
+export const linkRanksTable = table<LinkRank>("link_ranks");

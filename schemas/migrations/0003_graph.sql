@@ -10,7 +10,13 @@ CREATE TABLE IF NOT EXISTS freshet.page_links (
   targets Array(String),
   anchors Array(String),
   flags Array(UInt8),
-  textHash String
+  textHash String,
+  outlineHash Int32,
+  words UInt32,
+  sketch Array(Int32),
+  textSpam Float64,
+  -- Hashed once here, so that no rank pass has to read the targets' text.
+  targetIds Array(UInt64) MATERIALIZED arrayMap(target -> xxHash64(target), targets)
 ) ENGINE = ReplacingMergeTree(version) ORDER BY url
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, old_parts_lifetime = 10,
   index_granularity_bytes = 1048576, merge_max_block_size_bytes = 1048576;
@@ -33,3 +39,32 @@ CREATE TABLE IF NOT EXISTS freshet.standings (
   duplicateOf String
 ) ENGINE = ReplacingMergeTree(version) ORDER BY url
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, old_parts_lifetime = 10;
+
+-- The rank pass's exact figures.
+CREATE TABLE IF NOT EXISTS freshet.link_ranks (
+  url String,
+  version Int64,
+  -- PageRank before it is scaled to sum to 1; 0 for a URL that is no kept page.
+  mass Float64,
+  trust Float64,
+  spam Float64,
+  -- The kept page that a redirect or a duplicate stands for, or ''.
+  leadsTo String
+) ENGINE = ReplacingMergeTree(version) ORDER BY url
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, old_parts_lifetime = 10;
+
+-- Scaled as it is read, in one scan, so that the sum is 1 even half way through a pass.
+CREATE OR REPLACE VIEW ranks AS
+SELECT url, mass / sum(mass) OVER () AS pagerank, trust, spam
+FROM freshet.link_ranks FINAL
+WHERE mass > 0;
+
+CREATE OR REPLACE VIEW links AS
+SELECT source_url, if(moved.leadsTo = '', linked_url, moved.leadsTo) AS target_url, anchor, linked_url, nofollow
+FROM (
+  SELECT url AS source_url, linked_url, anchor, toBool(bitAnd(flag, 1)) AS nofollow
+  FROM freshet.page_links FINAL
+  ARRAY JOIN targets AS linked_url, anchors AS anchor, flags AS flag
+  WHERE indexed AND url GLOBAL NOT IN (SELECT url FROM freshet.link_ranks FINAL WHERE leadsTo != '')
+) AS link
+LEFT JOIN (SELECT url, leadsTo FROM freshet.link_ranks FINAL WHERE leadsTo != '') AS moved ON moved.url = link.linked_url;

@@ -3,10 +3,21 @@ import { array, boolean, double, int, record, string, time, type ValueOf } from 
 export const LINK_NOFOLLOW = 1;
 export const LINK_IN_MENU = 2;
 
+export const PARITY_INTS = 16;
+export const MIN_HASHES = 32;
+
 /** What the rank job needs to know of a page's text to find copies and spam. */
 const traits = {
-  /** Equal for pages whose main text is the same. */
+  /** Equal for pages whose title and main text are the same; "" for a page with too little text to tell. */
   textHash: string,
+  /** Equal for pages whose title and headings are the same. */
+  outlineHash: int,
+  /** In the main text. */
+  words: int,
+  /** PARITY_INTS that count how many phrases two pages differ by, then MIN_HASHES that tell what share they share. */
+  sketch: array(int),
+  /** From 0 to 1: stuffed keywords or hidden text. */
+  textSpam: double,
 };
 
 /** One page's row of the link matrix. */
@@ -28,7 +39,7 @@ export const PageLinks = record("PageLinks", {
 export type PageLinks = ValueOf<typeof PageLinks>;
 export type Traits = Pick<PageLinks, keyof typeof traits>;
 
-export const NO_TRAITS: Traits = { textHash: "" };
+export const NO_TRAITS: Traits = { textHash: "", outlineHash: 0, words: 0, sketch: [], textSpam: 0 };
 
 /** Everything that other pages call one page. It replaces the record before it; no texts clears them. */
 export const PageAnchors = record("PageAnchors", {

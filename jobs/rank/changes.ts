@@ -1,0 +1,139 @@
+import { type Sql, sql } from "../../platform/clickhouse/sql.js";
+import type { RankUpdated } from "../../schemas/records/graph.js";
+import { type LinkRank, linkRanksTable, pageAnchorsTable, standingsTable, type Table } from "../../schemas/tables.js";
+import { type Anchors, NO_ANCHORS } from "./anchors.js";
+import type { Graph } from "./graph.js";
+import type { Pace } from "./pace.js";
+import type { RowReader } from "./row-reader.js";
+import { eachRow, type Tables } from "./tables.js";
+
+/** A chunk holds about this many records and anchor texts. */
+const CHUNK_SIZE = 4000;
+/** Exact figures that differ by less are the same figures, reached from another start. */
+const NOISE = 1e-8;
+
+type Figures<Row> = Omit<Row, "url" | "version">;
+
+/** One of the things that a pass works out for each URL, and the table that has what it was last time. */
+export interface Output<Value> {
+  table: Table;
+  columns: Sql;
+  /** How many ranges can be read at once. */
+  width: number;
+  read(row: RowReader): Value;
+  /** What a URL with no row counts as. */
+  blank: Value;
+  same(one: Value, other: Value): boolean;
+  size(value: Value): number;
+}
+
+const sameItems = <T>(one: T[], other: T[]) => one.length === other.length && one.every((own, at) => own === other[at]);
+const close = (one: number, other: number) => Math.abs(one - other) <= NOISE * Math.max(one, other);
+
+export const anchorsOutput: Output<Anchors> = {
+  table: pageAnchorsTable,
+  columns: sql`texts, weights`,
+  width: 2,
+  read: (row) => ({ texts: row.array(() => row.string()), weights: row.array(() => row.double()) }),
+  blank: NO_ANCHORS,
+  same: (one, other) => sameItems(one.texts, other.texts) && sameItems(one.weights, other.weights),
+  size: ({ texts }) => 1 + texts.length,
+};
+
+export const standingsOutput: Output<Figures<RankUpdated>> = {
+  table: standingsTable,
+  columns: sql`authority, trust, spam, duplicateOf`,
+  width: 16,
+  read: (row) => ({ authority: row.double(), trust: row.double(), spam: row.double(), duplicateOf: row.string() }),
+  blank: { authority: 1, trust: 0, spam: 0, duplicateOf: "" },
+  same: (one, other) =>
+    one.authority === other.authority &&
+    one.trust === other.trust &&
+    one.spam === other.spam &&
+    one.duplicateOf === other.duplicateOf,
+  size: () => 2,
+};
+
+export const exactOutput: Output<Figures<LinkRank>> = {
+  table: linkRanksTable,
+  columns: sql`mass, trust, spam, leadsTo`,
+  width: 16,
+  read: (row) => ({ mass: row.double(), trust: row.double(), spam: row.double(), leadsTo: row.string() }),
+  blank: { mass: 0, trust: 0, spam: 0, leadsTo: "" },
+  same: (one, other) =>
+    close(one.mass, other.mass) &&
+    close(one.trust, other.trust) &&
+    close(one.spam, other.spam) &&
+    one.leadsTo === other.leadsTo,
+  size: () => 1,
+};
+
+export interface Pass {
+  tables: Tables;
+  graph: Graph;
+  version: number;
+  pace: Pace;
+}
+
+/** Sends, in chunks, a record for each URL whose value is not the stored one. A URL that left the graph goes blank. */
+export async function sendChanges<Value>(
+  { tables, graph, version, pace }: Pass,
+  output: Output<Value>,
+  valueOfPage: (page: number) => Value,
+  send: (records: (Value & { url: string; version: number })[]) => Promise<void>,
+): Promise<void> {
+  let chunk: Parameters<typeof send>[0] = [];
+  let size = 0;
+
+  function compare(url: string, value: Value, stored: Value): void {
+    if (output.same(value, stored)) return;
+    chunk.push({ url, version, ...value });
+    size += output.size(value);
+  }
+
+  async function flush(): Promise<void> {
+    if (chunk.length > 0) await send(chunk);
+    [chunk, size] = [[], 0];
+  }
+
+  async function drain(hasMore: () => boolean, next: () => void): Promise<void> {
+    while (hasMore()) {
+      await pace.while(() => hasMore() && size < CHUNK_SIZE, next);
+      if (size >= CHUNK_SIZE) await flush();
+    }
+  }
+
+  const stored = new Uint8Array(graph.pages.length);
+  for await (const row of tables.ranges(output.table, sql`url, ${output.columns}`, output.width)) {
+    await drain(
+      () => row.at < row.bytes.length,
+      () => {
+        const url = row.string();
+        const page = graph.byUrl.get(url);
+        if (page) stored[page.number] = 1;
+        compare(url, page ? valueOfPage(page.number) : output.blank, output.read(row));
+      },
+    );
+  }
+  let page = 0;
+  await drain(
+    () => page < stored.length,
+    () => {
+      if (!stored[page]) compare(graph.pages[page].url, valueOfPage(page), output.blank);
+      page++;
+    },
+  );
+  await flush();
+}
+
+/** The last pass's PageRank, which saves this one some rounds and changes nothing else. */
+export async function readLastMass({ tables, graph, pace }: Pass): Promise<Float64Array> {
+  const mass = new Float64Array(graph.pages.length);
+  for await (const row of tables.ranges(linkRanksTable, sql`url, mass`, exactOutput.width)) {
+    await eachRow(row, pace, () => {
+      const [page, last] = [graph.byUrl.get(row.string()), row.double()];
+      if (page) mass[page.number] = last;
+    });
+  }
+  return mass;
+}

@@ -1,0 +1,138 @@
+import { type Graph, NONE, type Page } from "./graph.js";
+import { minHash, overlap, phrasesApart } from "./likeness.js";
+import type { Pace } from "./pace.js";
+import { hostOf, isHomePage, twinsOf } from "./sites.js";
+
+const MAX_HOPS = 20;
+/** A page that names another as its original must share this much with it; more if their outlines differ. */
+const CLAIMED_OVERLAP = { sameOutline: 0.5, otherOutline: 0.75 };
+/** In a shorter page, one changed word may be the whole point. */
+const NEAR_LEAST_WORDS = 100;
+const NEAR_PHRASES_PER_WORD = 0.15;
+const NEAR_MOST_PHRASES = 100;
+/** An outline that one host gives to more texts than this is a template's, and says nothing of a page. */
+const MOST_TEXTS_PER_OUTLINE = 5;
+const NEAR_BINS = [0, 1, 2, 3];
+const MOST_COMPARED = 16;
+
+export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
+  const group = groups.get(key);
+  if (group) group.push(item);
+  else groups.set(key, [item]);
+}
+
+/** Where a URL's redirects end, if that is an indexed page. */
+function landing({ byUrl }: Graph, start: Page | undefined): Page | undefined {
+  let page = start;
+  for (let hops = 0; page && !page.indexed && hops < MAX_HOPS; hops++) page = byUrl.get(page.redirectTo);
+  return page?.indexed ? page : undefined;
+}
+
+/** Lower is better, from the first entry on. */
+const flaws = ({ url, restricted, trusted }: Page, endorsed: boolean): number[] =>
+  [restricted, !trusted, !endorsed, !url.startsWith("https:"), url.includes("?"), url.length].map(Number);
+
+/** Pages that a trusted page links to. Of two sites with one text, that tells the original better than a URL does. */
+async function endorsedPages(graph: Graph, pace: Pace): Promise<Set<string>> {
+  const endorsed = new Uint8Array(graph.pages.length);
+  await pace.each(graph.pages, ({ trusted, firstLink, endLink }) => {
+    if (!trusted) return;
+    for (const target of graph.targets.subarray(firstLink, endLink)) if (target !== NONE) endorsed[target] = 1;
+  });
+  const hosts = new Set<string>();
+  await pace.each(graph.pages, ({ number, url }) => endorsed[number] && hosts.add(hostOf(url)));
+  return hosts;
+}
+
+/** For each URL, the page that is kept for it: itself, the end of its redirects, the best of its copies, or NONE. */
+export async function findKeptCopies(graph: Graph, pace: Pace): Promise<Int32Array> {
+  const { pages, byUrl, sketches } = graph;
+  const endorsed = await endorsedPages(graph, pace);
+  const yieldsTo = Int32Array.from(pages, ({ number }) => number);
+  const stands = (page: Page) => page.indexed && yieldsTo[page.number] === page.number;
+
+  function keptFor(page: Page): Page {
+    let kept = page.number;
+    for (; yieldsTo[kept] !== kept; kept = yieldsTo[kept]) yieldsTo[kept] = yieldsTo[yieldsTo[kept]];
+    return pages[kept];
+  }
+
+  function giveWay(page: Page, to: Page): void {
+    const kept = keptFor(to);
+    if (page.restricted || !kept.restricted) yieldsTo[page.number] = kept.number;
+  }
+
+  function bestFirst(group: Page[]): Page[] {
+    const judged = group.map((page) => ({ page, flaws: flaws(page, endorsed.has(hostOf(page.url))) }));
+    judged.sort((one, other) => {
+      const at = one.flaws.findIndex((flaw, index) => flaw !== other.flaws[index]);
+      return at < 0 ? one.page.number - other.page.number : one.flaws[at] - other.flaws[at];
+    });
+    return judged.map(({ page }) => page);
+  }
+
+  function sayTheSame(page: Page, other: Page): boolean {
+    if (page.outlineHash === other.outlineHash) return overlap(sketches, page, other) >= CLAIMED_OVERLAP.sameOutline;
+    // A template that names the home page on every page is a common mistake.
+    return !isHomePage(other.url) && overlap(sketches, page, other) >= CLAIMED_OVERLAP.otherOutline;
+  }
+
+  function followCanonical(page: Page): void {
+    const named = page.indexed && page.canonical !== page.url && landing(graph, byUrl.get(page.canonical));
+    if (named && sayTheSame(page, named)) giveWay(page, named);
+  }
+
+  function joinTwins(page: Page): void {
+    if (!stands(page)) return;
+    for (const twin of twinsOf(page.url).map((url) => byUrl.get(url))) {
+      if (!twin || !stands(twin) || !stands(page) || !sayTheSame(page, twin)) continue;
+      const [better, worse] = bestFirst([page, twin]);
+      giveWay(worse, better);
+    }
+  }
+
+  function joinExactCopies(group: Page[]): void {
+    const [best, ...rest] = bestFirst([...new Set(group.map(keptFor))]);
+    for (const page of rest) giveWay(page, best);
+  }
+
+  function isNearCopy(page: Page, other: Page): boolean {
+    const allowed = Math.min(NEAR_MOST_PHRASES, NEAR_PHRASES_PER_WORD * Math.min(page.words, other.words));
+    return phrasesApart(sketches, page, other) <= allowed;
+  }
+
+  /** Each page is held against pages that are kept, so a chain of small changes never joins two distant ends. */
+  function joinNearCopies(sameOutline: Page[]): void {
+    const byHost = new Map<string, Page[]>();
+    for (const page of sameOutline) addTo(byHost, hostOf(page.url), page);
+    const keptByHash = new Map<number, Page[]>();
+    for (const page of bestFirst([...byHost.values()].filter((own) => own.length <= MOST_TEXTS_PER_OUTLINE).flat())) {
+      const hashes = NEAR_BINS.map((bin) => minHash(sketches, page, bin));
+      const candidates = hashes.flatMap((hash) => keptByHash.get(hash)?.slice(0, MOST_COMPARED) ?? []);
+      const original = candidates.find((kept) => isNearCopy(page, kept));
+      if (original) giveWay(page, original);
+      else for (const hash of hashes) addTo(keptByHash, hash, page);
+    }
+  }
+
+  async function joinGroups(keyOf: (page: Page) => string | number | false, join: (group: Page[]) => void) {
+    const groups = new Map<string | number, Page[]>();
+    await pace.each(pages, (page) => {
+      const key = keyOf(page);
+      if (key !== false) addTo(groups, key, page);
+    });
+    await pace.each([...groups.values()], (group) => group.length > 1 && join(group));
+  }
+
+  await pace.each(pages, followCanonical);
+  await pace.each(pages, joinTwins);
+  await joinGroups((page) => stands(page) && page.textHash !== "" && page.textHash, joinExactCopies);
+  await joinGroups((page) => stands(page) && page.words >= NEAR_LEAST_WORDS && page.outlineHash, joinNearCopies);
+
+  const kept = new Int32Array(pages.length);
+  await pace.each(pages, (page) => {
+    const landed = landing(graph, page);
+    kept[page.number] = landed ? keptFor(landed).number : NONE;
+  });
+  return kept;
+}
