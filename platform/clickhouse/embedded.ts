@@ -26,6 +26,10 @@ export async function embeddedConnections(path: string): Promise<Connections> {
           const client = free.pop() ?? (await connect());
           try {
             return await work(client);
+          } catch (error) {
+            // A failed statement leaves its partial output behind, to be returned ahead of the next one's.
+            await client.ping({ select: true });
+            throw error;
           } finally {
             free.push(client);
           }
