@@ -1,0 +1,52 @@
+import express, { type ErrorRequestHandler } from "express";
+import type { AppContext } from "./context.js";
+import { createMetrics } from "./metrics.js";
+import { Problem } from "./problem.js";
+import { type Route, route } from "./route.js";
+import { operatorRoutes } from "./routes/operator.js";
+import { searchRoutes } from "./routes/search.js";
+import { serviceRoutes } from "./routes/service.js";
+import { urlRoutes } from "./routes/urls.js";
+import { createSearcher } from "./searcher.js";
+import { createServing } from "./serve.js";
+
+export type { AppContext, Finder } from "./context.js";
+
+export interface Extensions {
+  /** Served and described as the built-in routes are. */
+  routes?: Route[];
+  /** Express routers by path prefix. They pass the front door's lists and limits, and check their own credentials. */
+  routers?: Record<string, express.RequestHandler>;
+}
+
+export function createApp(context: AppContext & Extensions): express.Express {
+  const metrics = createMetrics(context);
+  const search = createSearcher(context);
+  // Express tries routes in order, so search comes first.
+  const routes: Route[] = [
+    ...searchRoutes(context, search),
+    ...urlRoutes(context),
+    ...operatorRoutes(context),
+    ...(context.routes ?? []),
+    ...serviceRoutes(context, metrics, () => routes),
+  ];
+  const { handler, guard, refuse, isProxy } = createServing(context, metrics);
+
+  const app = express().disable("x-powered-by").disable("etag").set("trust proxy", isProxy);
+  for (const each of routes) app[each.method](each.path, handler(each));
+  for (const [prefix, router] of Object.entries(context.routers ?? {})) app.use(prefix, guard, router);
+  app.use(handler(unmatched(routes)));
+  app.use(((error, request, response, _next) => refuse(error, request, response)) satisfies ErrorRequestHandler);
+  return app;
+}
+
+const unmatched = (routes: Route[]) =>
+  route({
+    method: "get",
+    path: "(unmatched)",
+    handle({ request }) {
+      const methods = routes.filter(({ path }) => path === request.path).map(({ method }) => method.toUpperCase());
+      if (methods.length === 0) throw new Problem(404, "There is no such route. /openapi.json lists them.");
+      throw new Problem(405, `This route takes ${methods.join(" or ")}.`, { Allow: methods.join(", ") });
+    },
+  });

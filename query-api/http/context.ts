@@ -1,0 +1,19 @@
+import type { Logger } from "../../platform/logger.js";
+import type { ApiSettings } from "../../schemas/settings/api.js";
+import type { SearchRequest, SearchResult } from "../engine/types.js";
+import type { Operations } from "../operations.js";
+
+/** The search engine: in this thread, or behind another node's API. */
+export interface Finder {
+  search(request: SearchRequest): SearchResult | Promise<SearchResult>;
+  suggest(q: string, options: { limit: number; privileged: boolean }): string[] | Promise<string[]>;
+}
+
+export interface AppContext {
+  finder: Finder;
+  operations: Operations;
+  tokens: { admin: string[]; search?: string };
+  settings: ApiSettings;
+  logger: Logger;
+  isReady(): boolean;
+}

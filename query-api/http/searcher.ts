@@ -1,0 +1,58 @@
+import { messageOf } from "../../platform/errors.js";
+import type { SearchRequest, SearchResult } from "../engine/types.js";
+import type { SearchMade } from "../operations.js";
+import type { AppContext } from "./context.js";
+import { tryLater } from "./problem.js";
+
+export type TimedResult = SearchResult & { took_ms: number };
+export type Searcher = (request: SearchRequest) => Promise<TimedResult>;
+
+const FLUSH_MS = 1000;
+const MAX_BUFFERED = 20_000;
+
+/** Hands searches over in batches, one at a time. What the stores cannot take is dropped, so no search waits. */
+function createRecorder({ operations, logger }: AppContext): (search: SearchMade) => void {
+  let buffered: SearchMade[] = [];
+  let scheduled = false;
+  let failing = false;
+
+  async function flush() {
+    const batch = buffered;
+    buffered = [];
+    try {
+      await operations.recordSearches(batch);
+      failing = false;
+    } catch (error) {
+      if (!failing) logger.warn(`searches are not being recorded: ${messageOf(error)}`);
+      failing = true;
+    }
+    scheduled = buffered.length > 0;
+    if (scheduled) setTimeout(flush, FLUSH_MS).unref();
+  }
+
+  return (search) => {
+    if (buffered.length < MAX_BUFFERED) buffered.push(search);
+    if (!scheduled) setTimeout(flush, FLUSH_MS).unref();
+    scheduled = true;
+  };
+}
+
+export function requireReady({ isReady }: AppContext): void {
+  if (!isReady()) throw tryLater(503, "The index is still loading. Try again shortly.");
+}
+
+/** A search as the API and the search page both make it: timed and recorded. */
+export function createSearcher(context: AppContext): Searcher {
+  const record = createRecorder(context);
+  return async (request) => {
+    requireReady(context);
+    const startedAt = performance.now();
+    const result = await context.finder.search(request);
+    const tookMs = Math.round((performance.now() - startedAt) * 1000) / 1000;
+    // A later page of results is not another search.
+    if (context.settings.record_searches && request.offset === 0 && request.q.trim()) {
+      record({ at: Date.now(), query: request.q, total: result.total, tookMs });
+    }
+    return { took_ms: tookMs, ...result };
+  };
+}
