@@ -1,0 +1,64 @@
+import type { Attributes } from "./markup.js";
+
+const HIDING_STYLE = new RegExp(
+  `(?:^|;)(?:${[
+    "display:none",
+    "visibility:(?:hidden|collapse)",
+    "font-size:(?:0(?:\\.0+)?[a-z%]*|(?:0?\\.\\d+|[12])p[xt])(?:;|!|$)",
+    "opacity:0(?:\\.0+)?(?:;|!|$)",
+    "color:transparent",
+    "(?:text-indent|left|right|top|margin-left|margin-top):-(?:\\d{4}|999)",
+  ].join("|")})`,
+);
+const NO_ROOM = /(?:^|;)(?:max-)?(?:height|width):[01](?:px)?(?:;|!|$)/;
+const COLOURS = new Map([
+  ["white", "#ffffff"],
+  ["black", "#000000"],
+]);
+
+function colourOf(style: string, property: RegExp): string | undefined {
+  const colour = property.exec(style)?.[1];
+  return colour && (COLOURS.get(colour) ?? colour.replace(/^#(.)(.)(.)$/, "#$1$1$2$2$3$3"));
+}
+
+function styleHides(spelling: string): boolean {
+  const style = spelling.replace(/\s+/g, "").toLowerCase();
+  if (HIDING_STYLE.test(style)) return !isEffect(style);
+  if (style.includes("overflow:hidden") && NO_ROOM.test(style) && !style.includes("padding")) return true;
+  const ink = colourOf(style, /(?:^|;)color:([^;!]+)/);
+  return ink !== undefined && ink === colourOf(style, /(?:^|;)background(?:-color)?:([^;!]+)/);
+}
+
+/** Text that is about to fade in, or that is painted with a gradient. */
+const isEffect = (style: string): boolean =>
+  !style.includes("display:none") && /transform:|transition|animation|background-clip:text/.test(style);
+
+const OPENS_ON_DEMAND =
+  /(?<![a-z])(?:tabs?|panes?|nav|faq|more)(?![a-z])|tab-?(?:content|pane)|panel|collaps|accordion|toggle|expand|spoiler|answer|slide|carousel|dropdown|menu|modal|dialog|popup|tooltip/i;
+
+/**
+ * Whether an element's own attributes keep its text from every reader. What a reader can open (a tab, an accordion,
+ * the target of a control seen earlier on the page) is not hidden.
+ */
+export function hidesText(name: string, attributes: Attributes, controlledIds: ReadonlySet<string>): boolean {
+  const hidden = attributes.get("hidden");
+  const style = attributes.get("style");
+  if (hidden === undefined ? style === undefined || !styleHides(style) : hidden === "until-found") return false;
+  // A page that hides all of itself, or its landmarks, is waiting for a script to show them.
+  if (/^(?:html|body|main|nav|dialog|details)$/.test(name)) return false;
+  if (attributes.has("aria-labelledby") || attributes.has("x-show")) return false;
+  const id = attributes.get("id") ?? "";
+  return !controlledIds.has(id) && !OPENS_ON_DEMAND.test(`${attributes.get("role")} ${attributes.get("class")} ${id}`);
+}
+
+/** The ids of the elements that this one shows when it is pressed. */
+export function idsControlledBy(attributes: Attributes): string[] {
+  const targets = attributes.get("aria-controls") ?? attributes.get("data-target") ?? attributes.get("data-bs-target");
+  if (targets !== undefined) return targets.replaceAll("#", "").split(" ", 20).filter(Boolean);
+  return (
+    attributes
+      .get("onclick")
+      ?.slice(0, 200)
+      .match(/(?<=['"#])[\w-]+(?=['"])/g) ?? []
+  );
+}

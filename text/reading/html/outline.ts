@@ -1,0 +1,246 @@
+import type { Block } from "../../../schemas/page.js";
+import { MAX_ANCHOR_CHARACTERS, MAX_BLOCKS, MAX_TEXT_CHARACTERS } from "../limits.js";
+import { tidy } from "../tidy.js";
+import { hidesText, idsControlledBy } from "./hidden.js";
+import { type Attributes, type MarkupListener, walkMarkup } from "./markup.js";
+import { Metadata } from "./metadata.js";
+import { createRegion, type Region } from "./regions.js";
+import type { Tag } from "./tags.js";
+
+export interface Anchor {
+  href: string;
+  text: string;
+  rel: string;
+  hidden: boolean;
+  region: Region;
+}
+
+/** An open heading or `dt`. */
+interface Label {
+  depth: number;
+  level: number;
+  fragment: string;
+}
+
+/** Gathers the text of an open element, besides whatever else becomes of that text. */
+interface Capture {
+  depth: number;
+  text: string;
+  done(text: string): void;
+}
+
+const PERMALINK_MARK = /^(?:[\s\u200b¶#§⚓🔗\ue000-\uf8ff]\ufe0f?){1,200}$/u;
+const MAX_LABEL_CHARACTERS = 1_000;
+const MIN_PROSE_CHARACTERS = 50;
+const NOT_BLANK = /\S/;
+
+/** A page's blocks, links and metadata, collected in one pass. A depth of 0 means that no such element is open. */
+export class Outline implements MarkupListener {
+  readonly metadata = new Metadata();
+  readonly regions = [createRegion()];
+  readonly blocks: Block[] = [];
+  /** The region of each block. */
+  readonly blockRegions: Region[] = [];
+  readonly anchors: Anchor[] = [];
+  readonly times: { value: string; names: string; region: Region }[] = [];
+  hiddenCharacters = 0;
+
+  private region = this.regions[0];
+  private depth = 0;
+  private silentDepth = 0;
+  private hiddenDepth = 0;
+  private noscriptDepth = 0;
+  private anchorDepth = 0;
+  private anchor: Anchor | undefined;
+  private justLeftAnchor = false;
+  private label: Label | undefined;
+  private capture: Capture | undefined;
+  private pending = "";
+  private pendingLinkText = 0;
+  private characters = 0;
+  /** The id that leads to the next text on the page. */
+  private nextFragment = "";
+  private nextFragmentIsSection = false;
+  private readonly controlledIds = new Set<string>();
+
+  constructor(html: string) {
+    walkMarkup(html, this);
+    this.endBlock();
+  }
+
+  open(tag: Tag, attributes: Attributes): void {
+    this.depth++;
+    if (this.silentDepth) return;
+    if (tag.isSilent) {
+      this.openSilent(tag, attributes);
+      return;
+    }
+    if (tag.isBlock) {
+      this.endBlock();
+      this.region = createRegion(this.region, tag, attributes);
+      this.regions.push(this.region);
+    }
+    if (tag.isBlock || tag.isSpaced) this.separate();
+    if (attributes.size > 0) this.readAttributes(tag, attributes);
+    if (tag.headingLevel || tag.name === "dt") {
+      this.label = { depth: this.depth, level: tag.headingLevel, fragment: attributes.get("id") ?? "" };
+    } else if (tag.name === "dfn" && !this.label && !this.hiddenDepth) {
+      const fragment = this.nextFragment;
+      this.startCapture((term) => this.addBlock({ text: tidy(term), role: "definition", level: 0, fragment }));
+    } else if (tag.name === "noscript") this.noscriptDepth ||= this.depth;
+  }
+
+  close(tag: Tag): void {
+    const depth = this.depth--;
+    if (this.capture?.depth === depth) {
+      this.capture.done(this.capture.text);
+      this.capture = undefined;
+    }
+    if (this.silentDepth) {
+      if (this.silentDepth === depth) this.silentDepth = 0;
+      return;
+    }
+    if (tag.isBlock) {
+      this.endBlock();
+      this.region = this.region.parent ?? this.region;
+      this.nextFragmentIsSection = false;
+    }
+    if (tag.isBlock || tag.isSpaced) this.separate();
+    if (this.label?.depth === depth) this.label = undefined;
+    if (this.hiddenDepth === depth) this.hiddenDepth = 0;
+    if (this.noscriptDepth === depth) this.noscriptDepth = 0;
+    if (this.anchorDepth === depth) {
+      this.anchor = undefined;
+      this.anchorDepth = 0;
+      this.justLeftAnchor = true;
+    }
+  }
+
+  text(text: string): void {
+    if (this.capture && this.capture.depth >= this.silentDepth) this.capture.text += text;
+    if (this.silentDepth) return;
+    this.justLeftAnchor = false;
+    if (!NOT_BLANK.test(text)) {
+      this.separate();
+    } else if (this.hiddenDepth) {
+      this.hiddenCharacters += tidy(text).length;
+    } else if (this.anchor?.href.includes("#") && !this.anchor.text && PERMALINK_MARK.test(text)) {
+      if (this.label && this.anchor.href[0] === "#") this.label.fragment ||= this.anchor.href.slice(1);
+    } else {
+      if (this.label) this.label.fragment ||= this.nextFragment;
+      this.nextFragment = "";
+      this.nextFragmentIsSection = false;
+      this.pending += text;
+      if (this.anchor) this.pendingLinkText += text.trim().length;
+      this.addAnchorText(text);
+    }
+  }
+
+  private separate(): void {
+    if (this.pending) this.pending += " ";
+    if (this.anchor?.text) this.addAnchorText(" ");
+  }
+
+  private addAnchorText(text: string): void {
+    if (this.anchor && this.anchor.text.length < 8 * MAX_ANCHOR_CHARACTERS) this.anchor.text += text;
+  }
+
+  private startCapture(done: Capture["done"]): void {
+    this.capture ??= { depth: this.depth, text: "", done };
+  }
+
+  private openSilent({ name }: Tag, attributes: Attributes): void {
+    this.silentDepth = this.depth;
+    this.separate();
+    const { metadata } = this;
+    if (name === "title") this.startCapture((text) => (metadata.title ||= text.trim()));
+    else if (name === "iframe") this.addAnchor(attributes.get("src"), attributes, attributes.get("title"));
+    else if (name === "script" && attributes.get("type")?.includes("ld+json")) {
+      this.startCapture((text) => metadata.jsonLd.push(text));
+    }
+  }
+
+  private readAttributes(tag: Tag, attributes: Attributes): void {
+    const { name } = tag;
+    // A refresh inside `noscript` sends browsers without scripts to an apology, not to the page's new home.
+    if (!(this.noscriptDepth && attributes.has("http-equiv"))) this.metadata.note(tag, attributes, !this.characters);
+    if (!this.hiddenDepth && hidesText(name, attributes, this.controlledIds)) this.hiddenDepth = this.depth;
+    for (const id of idsControlledBy(attributes)) this.controlledIds.add(id);
+
+    const id = attributes.get("id") ?? (name === "a" ? attributes.get("name") : undefined);
+    if (id && this.label) this.label.fragment ||= id;
+    else if (
+      id &&
+      name !== "body" &&
+      name !== "html" &&
+      (tag.isBlock || name === "dfn" || !this.nextFragmentIsSection)
+    ) {
+      this.nextFragment = id;
+      this.nextFragmentIsSection = tag.isBlock;
+    }
+
+    if (name === "a") this.openAnchor(attributes);
+    else if (name === "img") this.addAnchorText(`${attributes.get("alt") ?? ""} `);
+    else if (name === "area") this.addAnchor(attributes.get("href"), attributes, attributes.get("alt"));
+    else if (name === "frame") this.addAnchor(attributes.get("src"), attributes, attributes.get("title"));
+    else if (name === "time" || attributes.get("itemprop")?.includes("datePublished")) this.openTime(attributes);
+  }
+
+  private openAnchor(attributes: Attributes): void {
+    const anchor = this.addAnchor(attributes.get("href"), attributes);
+    if (!anchor) return;
+    // Links side by side are a menu's items, which a style sheet sets apart.
+    if (this.justLeftAnchor) this.separate();
+    if (anchor.href[0] === "#" && anchor.href.length > 1) this.controlledIds.add(anchor.href.slice(1));
+    this.anchor = anchor;
+    this.anchorDepth = this.depth;
+  }
+
+  private addAnchor(href: string | undefined, attributes: Attributes, text = ""): Anchor | undefined {
+    if (href === undefined) return undefined;
+    const rel = attributes.get("rel") ?? "";
+    const anchor = { href: href.trim(), text, rel, hidden: this.hiddenDepth > 0, region: this.region };
+    this.anchors.push(anchor);
+    return anchor;
+  }
+
+  private openTime(attributes: Attributes): void {
+    const { region } = this;
+    const names = `${attributes.get("itemprop")} ${attributes.get("class")} ${attributes.has("pubdate") && "pubdate"}`;
+    const value = attributes.get("datetime") ?? attributes.get("content");
+    // The words before a date often say what it is the date of. A short block is cheap to slice.
+    const lead = this.pending.length < 200 ? this.pending.slice(-24) : "";
+    const done = (text: string) => this.times.push({ value: value ?? text, names: `${names} ${lead}`, region });
+    if (value === undefined) this.startCapture(done);
+    else done(value);
+  }
+
+  private endBlock(): void {
+    if (!this.pending) return;
+    const text = tidy(this.pending, MAX_TEXT_CHARACTERS - this.characters);
+    const { region, label } = this;
+    const linkText = Math.min(this.pendingLinkText, text.length);
+    this.pending = "";
+    this.pendingLinkText = 0;
+    region.text += text.length;
+    region.linkText += linkText;
+    if (text.length - linkText >= MIN_PROSE_CHARACTERS) region.prose += text.length - linkText;
+    if (label && text.length <= MAX_LABEL_CHARACTERS) {
+      this.addBlock({
+        text,
+        role: label.level ? "heading" : "definition",
+        level: label.level,
+        fragment: label.fragment,
+      });
+    } else this.addBlock({ text, role: this.noscriptDepth ? "boilerplate" : "body", level: 0, fragment: "" });
+  }
+
+  private addBlock(block: Block): void {
+    const fits = this.blocks.length < MAX_BLOCKS && this.characters + block.text.length <= MAX_TEXT_CHARACTERS;
+    if (!block.text || !fits) return;
+    if (block.fragment) block.fragment = block.fragment.length > MAX_LABEL_CHARACTERS ? "" : tidy(block.fragment);
+    this.characters += block.text.length;
+    this.blocks.push(block);
+    this.blockRegions.push(this.region);
+  }
+}

@@ -1,0 +1,86 @@
+import { setOf } from "../tidy.js";
+import type { Attributes } from "./markup.js";
+import type { Tag } from "./tags.js";
+
+/**
+ * What markup says that a region is for. Furniture is around the content on any page; an extra, such as a caption or
+ * a byline, is part of a manual but not of a news story.
+ */
+export type Purpose = "main" | "story" | "furniture" | "extra" | "unknown";
+
+/** A block-level element. Counts are of characters; they take in the region's descendants once the page is read. */
+export interface Region {
+  parent: Region | undefined;
+  name: string;
+  purpose: Purpose;
+  /** Inside `main`, `article` or `section`. */
+  inContent: boolean;
+  text: number;
+  linkText: number;
+  /** Text in sentences rather than in labels or links. */
+  prose: number;
+  holdsMain: boolean;
+  boilerplate: boolean;
+}
+
+const FURNITURE_TAGS = setOf("nav footer dialog select search");
+const FURNITURE_ROLES = setOf("navigation banner contentinfo complementary search dialog alertdialog menu menubar");
+const CONTENT_TAGS = setOf("main article section");
+/** These take their ids from their own words, so an id such as "comments" says nothing of their purpose. */
+const NAMED_BY_CONTENT = setOf("section h1 h2 h3 h4 h5 h6 dt dd dl li p pre tr");
+
+const FURNITURE_NAME =
+  /(?<![a-z])(?:nav|ads?|skip|share|social|pager|banner)(?![a-z])|nav(?:bar|igation|header|list)|(?:top|sub|main|site)nav|menu|footer|sidebar|breadcrumb|masthead|cookie|consent|advert|sponsor|newsletter|subscri(?:be|ption)|sign-?up|sharing|pagination|popup|modal|site-header|page-header-bar/;
+const EXTRA_NAME =
+  /comment|related|recommend|promo|popular|trending|byline|author|caption|credit|teaser|gallery|disclaimer|copyright|toolbar|(?<![a-z])(?:tags|meta|bio|date|time|timestamp|more|cta|rail|tools|print)(?![a-z])/;
+/** Class names that describe a state or a topic, not the element: "has-sidebar", "tag-cookies". */
+const DESCRIPTIVE_NAME = /(?:^|\s)(?:has|with|no|is|tag|category)-\S*/g;
+
+const purposes = new Map<string, Purpose>();
+
+function purposeOfName(spelling: string): Purpose {
+  let purpose = purposes.get(spelling);
+  if (purpose) return purpose;
+  const name = spelling
+    .slice(0, 300)
+    .replace(/(?<=[a-z])(?=[A-Z])/g, "-")
+    .toLowerCase()
+    .replace(DESCRIPTIVE_NAME, " ");
+  purpose = FURNITURE_NAME.test(name) ? "furniture" : EXTRA_NAME.test(name) ? "extra" : "unknown";
+  if (purposes.size >= 5_000) purposes.clear();
+  // The key is copied, since a slice would keep its whole page in memory.
+  if (spelling.length <= 300) purposes.set(Buffer.from(spelling).toString(), purpose);
+  return purpose;
+}
+
+function purposeOf({ name }: Tag, attributes: Attributes, inContent: boolean): Purpose {
+  const role = attributes.get("role");
+  if (name === "main" || role === "main") return "main";
+  if (attributes.get("itemprop")?.includes("articleBody")) return "story";
+  if (FURNITURE_TAGS.has(name) || (role && FURNITURE_ROLES.has(role))) return "furniture";
+  if (name === "header" || name === "aside") return inContent ? "extra" : "furniture";
+  if (name === "figcaption" || name === "form") return "extra";
+  if (name === "body") return "unknown";
+  const className = attributes.get("class");
+  const byClass = className ? purposeOfName(className) : "unknown";
+  const id = attributes.get("id");
+  if (byClass !== "unknown" || !id || NAMED_BY_CONTENT.has(name) || className?.includes("sect")) return byClass;
+  return id === "header" ? "furniture" : purposeOfName(id);
+}
+
+export function createRegion(parent?: Region, tag?: Tag, attributes?: Attributes): Region {
+  const inContent = parent?.inContent ?? false;
+  const purpose = tag && attributes ? purposeOf(tag, attributes, inContent) : "unknown";
+  const name = tag?.name ?? "";
+  return {
+    parent,
+    name,
+    purpose,
+    inContent: inContent || purpose === "main" || CONTENT_TAGS.has(name),
+    text: 0,
+    linkText: 0,
+    prose: 0,
+    holdsMain: purpose === "main" || purpose === "story",
+    boilerplate: false,
+  };
+}

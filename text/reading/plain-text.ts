@@ -1,0 +1,48 @@
+import type { Block } from "../../schemas/page.js";
+import { parseDate } from "../dates.js";
+import type { Draft } from "./draft.js";
+import type { PageJson } from "./file-types.js";
+import { MAX_BLOCKS, MAX_TEXT_CHARACTERS, Unreadable } from "./limits.js";
+import { LinkList } from "./links.js";
+import { tidy } from "./tidy.js";
+
+const UNDERLINED = /^(?:[=*#~-]{3,200}\r?\n)?([^\n]{1,200})\n(=|-|~|\*)\2{2,200}\r?(?:\n|$)/;
+const WRITTEN_ADDRESS = /https?:\/\/[^\s<>"'`)\]]*[^\s<>"'`)\].,;:!?]/g;
+
+/** Paragraphs are set apart by empty lines, and an underlined line is a heading. */
+export function blocksOfText(text: string): Block[] {
+  const blocks: Block[] = [];
+  for (const spaced of text.slice(0, MAX_TEXT_CHARACTERS).split(/\n[ \t\r]*\n|\f/, MAX_BLOCKS)) {
+    const paragraph = spaced.trimStart();
+    const underlined = UNDERLINED.exec(paragraph);
+    const heading = tidy(underlined?.[1] ?? "");
+    if (heading) blocks.push({ text: heading, role: "heading", level: underlined?.[2] === "=" ? 1 : 2, fragment: "" });
+    const body = tidy(paragraph.slice(underlined?.[0].length));
+    if (body) blocks.push({ text: body, role: "body", level: 0, fragment: "" });
+  }
+  return blocks.slice(0, MAX_BLOCKS);
+}
+
+export function readPlainText(text: string, url: string): Draft {
+  const list = new LinkList(url);
+  for (const [address] of text.slice(0, MAX_TEXT_CHARACTERS).matchAll(WRITTEN_ADDRESS)) list.add(address);
+  return { blocks: blocksOfText(text), links: list.links };
+}
+
+/** Reads a record that the importer stored, and has checked. */
+export function readPageJson(json: string, url: string): Draft {
+  try {
+    const { title = "", text = "", language = "", published_at: date = 0, links = [] }: PageJson = JSON.parse(json);
+    const list = new LinkList(url);
+    for (const href of links) list.add(href.trim());
+    return {
+      title: tidy(title),
+      blocks: blocksOfText(text),
+      links: list.links,
+      locales: [language.trim()],
+      publishedAt: typeof date === "number" ? date : parseDate(date),
+    };
+  } catch (cause) {
+    throw new Unreadable("The imported record is damaged.", { cause });
+  }
+}
