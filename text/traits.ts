@@ -8,45 +8,93 @@ const LEAST_WORDS = 5;
 /** With fewer words, what tells two pages apart may have been taken for boilerplate. */
 const SHORT_WORDS = 30;
 
+/** A word is an echo if it was also one of this many words before it. */
+const ECHO_WINDOW = 8;
+const ECHO_SLOTS = 256;
+/** Shorter blocks are cells and list items, where words repeat honestly. There, only the title's words count. */
+const PARAGRAPH_CHARACTERS = 200;
+const STUFFING = { leastEchoes: 20, fromShare: 0.3, fullShare: 0.6, spam: 0.9 };
+/** Mild, since tabs and dialogs hide text too, and hidden text is not indexed and so gains nothing. */
+const HIDING = { leastCharacters: 500, fromShare: 0.7, fullShare: 0.9, spam: 0.25 };
+
+const COMMA = 44;
+const FULL_STOP = 46;
+
+const isLetter = (code: number) => ((code | 32) >= 97 && (code | 32) <= 122) || (code >= 0xc0 && code < 0x2000);
+/** Thai and its neighbours, Chinese and Japanese, where each character has to stand for a word. */
+const isUnspaced = (code: number) => (code >= 0x0e00 && code < 0x1100) || (code >= 0x3040 && code < 0xa000);
+
 function mix(value: number): number {
   const once = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
   return twice ^ (twice >>> 16);
 }
 
-/** Sums up the three-word phrases of a text, in one walk that makes no strings. */
-class Phrases {
+/** Sums up a text's three-word phrases and counts its echoes, in one walk that makes no strings. */
+class Survey {
   words = 0;
-  readonly parity = new Int32Array(PARITY_INTS);
-  readonly least = new Int32Array(MIN_HASHES);
+  echoes = 0;
+  readonly parity: number[] = new Array(PARITY_INTS).fill(0);
+  readonly least: number[] = new Array(MIN_HASHES).fill(0);
   private last = 0;
   private beforeLast = 0;
+  /** Pairs of a word and the place up to which it would be an echo. */
+  private readonly recent = new Int32Array(2 * ECHO_SLOTS);
 
-  read(text: string): void {
+  constructor(private readonly title?: Survey) {}
+
+  read(text: string): this {
+    const isParagraph = text.length >= PARAGRAPH_CHARACTERS;
     let word = 0;
-    for (let at = 0; at < text.length; at++) {
-      const code = text.charCodeAt(at);
-      if (code > 32) word = Math.imul(word ^ code, 0x01000193) + 1;
-      // From Thai upward lie the scripts that put no space between words.
-      const ends = code <= 32 || (code >= 0x0e00 && (code < 0x1e00 || code >= 0x2e80));
-      if (ends && word !== 0) {
-        this.add(word);
-        word = 0;
+    let letters = 0;
+    for (let at = 0; at <= text.length; at++) {
+      const code = at < text.length ? text.charCodeAt(at) : 32;
+      if (code > 32 && code !== COMMA && code !== FULL_STOP) {
+        word = (Math.imul(word ^ (code | 32), 0x01000193) + 1) | 0;
+        letters += isLetter(code) ? 1 : -text.length;
+        if (code < 0x0e00 || !isUnspaced(code)) continue;
+        letters = 3;
       }
+      if (word === 0) continue;
+      this.addPhrase(word);
+      if (letters >= 3) this.listenForEcho(word, isParagraph);
+      word = 0;
+      letters = 0;
     }
-    if (word !== 0) this.add(word);
+    return this;
   }
 
-  private add(word: number): void {
-    const phrase = mix(word + Math.imul(this.last, 31) + Math.imul(this.beforeLast, 961));
-    this.parity[(phrase >>> 5) % PARITY_INTS] ^= 1 << phrase;
-    const bin = phrase & (MIN_HASHES - 1);
+  private addPhrase(word: number): void {
+    const phrase = mix((word + Math.imul(this.last, 31) + Math.imul(this.beforeLast, 961)) | 0);
+    this.parity[(phrase >>> 5) & (PARITY_INTS - 1)] ^= 1 << phrase;
     // Below zero, which leaves zero for a bin that no phrase fell in.
-    this.least[bin] = Math.min(this.least[bin], phrase | 0x80000000);
+    const hash = phrase | 0x80000000;
+    const bin = phrase & (MIN_HASHES - 1);
+    if (hash < this.least[bin]) this.least[bin] = hash;
     this.beforeLast = this.last;
     this.last = word;
     this.words++;
   }
+
+  private listenForEcho(word: number, isParagraph: boolean): void {
+    const slot = 2 * ((word >>> 16) & (ECHO_SLOTS - 1));
+    const isEcho = this.recent[slot] === word && this.recent[slot + 1] >= this.words;
+    if (isEcho && (isParagraph || this.title?.recent[slot] === word)) this.echoes++;
+    this.recent[slot] = word;
+    this.recent[slot + 1] = this.words + ECHO_WINDOW;
+  }
+}
+
+function penalty(share: number, rule: typeof STUFFING | typeof HIDING): number {
+  return rule.spam * Math.min(1, Math.max(0, (share - rule.fromShare) / (rule.fullShare - rule.fromShare)));
+}
+
+function textSpamOf({ blocks, hiddenCharacters: hidden }: ReadPage, { words, echoes }: Survey): number {
+  const shown = blocks.reduce((sum, { text }) => sum + text.length, 0);
+  return Math.max(
+    echoes < STUFFING.leastEchoes ? 0 : penalty(echoes / words, STUFFING),
+    hidden < HIDING.leastCharacters ? 0 : penalty(hidden / (hidden + shown), HIDING),
+  );
 }
 
 const digest = (parts: string[]) => createHash("sha1").update(parts.join(" ")).digest();
@@ -54,9 +102,9 @@ const digest = (parts: string[]) => createHash("sha1").update(parts.join(" ")).d
 /** What the rank job needs to know of a page's text to find copies and spam. */
 export function traitsOf(page: ReadPage, _analysis?: Analysis): Traits {
   const main = page.blocks.filter(({ role }) => role !== "boilerplate");
-  const phrases = new Phrases();
-  for (const { text } of main) phrases.read(text);
-  const { words } = phrases;
+  const survey = new Survey(new Survey().read(page.title));
+  for (const { text } of main) survey.read(text);
+  const { words } = survey;
   // The same text for another region is another page: a search for that country must still find it.
   const label = [page.region, page.title, "\n"];
   const telling = (words < SHORT_WORDS ? page.blocks : main).map(({ text }) => text);
@@ -65,7 +113,7 @@ export function traitsOf(page: ReadPage, _analysis?: Analysis): Traits {
     textHash: words < LEAST_WORDS ? "" : digest(label.concat(telling)).toString("base64", 0, 12),
     outlineHash: digest(label.concat(headings)).readInt32LE(),
     words,
-    sketch: [...phrases.parity, ...phrases.least],
-    textSpam: 0,
+    sketch: survey.parity.concat(survey.least),
+    textSpam: textSpamOf(page, survey),
   };
 }

@@ -1,7 +1,7 @@
 import type { PageAnchors } from "../../schemas/records/graph.js";
 import { type Graph, isInMenu, NONE, textOf } from "./graph.js";
 import type { Inlinks } from "./inlinks.js";
-import type { Standing } from "./standing.js";
+import { BELIEVED, FROM_SPAM, IN_SCHEME } from "./spam.js";
 import { coarse } from "./steps.js";
 
 export type Anchors = Pick<PageAnchors, "texts" | "weights">;
@@ -10,17 +10,15 @@ export const NO_ANCHORS: Anchors = { texts: [], weights: [] };
 export const MAX_TEXTS = 500;
 const MAX_CHARACTERS = 200;
 const MENU_WEIGHT = 0.25;
-/** What all the doubted links to a page weigh together. */
-const DOUBTED_WEIGHT = 0.5;
+/** What all the links of farms and exchanges to a page weigh together. */
+const SCHEME_WEIGHT = 0.5;
 const LEAST_WEIGHT = 1 / 64;
-/** A page with more spam than this gives no anchors. */
-const MOST_SPAM = 0.25;
 
 /** How many pages use one text for the target, by the kind of link. */
 interface Tally {
   main: number;
   menu: number;
-  doubted: number;
+  schemed: number;
   lastMain: number;
   lastMenu: number;
 }
@@ -28,22 +26,22 @@ interface Tally {
 const slowly = (count: number) => (count <= 1 ? count : 1 + Math.log(count));
 
 /** Gives the function that sums up what other pages call a page. */
-export function anchorSummer(graph: Graph, { starts, sources, labels }: Inlinks, standing: Standing) {
+export function anchorSummer(graph: Graph, { starts, sources, labels }: Inlinks, verdicts: Uint8Array) {
   const restricted = Uint8Array.from(graph.pages, (page) => Number(page.restricted));
 
   function tallies(target: number): Map<number, Tally> {
     const byText = new Map<number, Tally>();
     for (let link = starts[target]; link < starts[target + 1]; link++) {
       const source = sources[link];
-      if (restricted[source] > restricted[target] || standing.spam[source] > MOST_SPAM) continue;
+      if (restricted[source] > restricted[target] || verdicts[link] === FROM_SPAM) continue;
       let tally = byText.get(textOf(labels[link]));
       if (!tally) {
-        tally = { main: 0, menu: 0, doubted: 0, lastMain: NONE, lastMenu: NONE };
+        tally = { main: 0, menu: 0, schemed: 0, lastMain: NONE, lastMenu: NONE };
         byText.set(textOf(labels[link]), tally);
       }
-      if (standing.isDoubted(source, target)) {
-        tally.doubted++;
-      } else if (isInMenu(labels[link])) {
+      if (verdicts[link] === IN_SCHEME) {
+        tally.schemed++;
+      } else if (isInMenu(labels[link]) || verdicts[link] !== BELIEVED) {
         if (tally.lastMenu !== source) tally.menu++;
         tally.lastMenu = source;
       } else {
@@ -56,11 +54,11 @@ export function anchorSummer(graph: Graph, { starts, sources, labels }: Inlinks,
 
   return function anchorsOf(target: number): Anchors {
     const byText = tallies(target);
-    let allDoubted = 0;
-    for (const { doubted } of byText.values()) allDoubted += doubted;
+    let allSchemed = 0;
+    for (const { schemed } of byText.values()) allSchemed += schemed;
     const anchors: { text: string; weight: number }[] = [];
-    for (const [number, { main, menu, doubted }] of byText) {
-      const votes = main + Math.min(1, MENU_WEIGHT * slowly(menu)) + (DOUBTED_WEIGHT * doubted) / (allDoubted || 1);
+    for (const [number, { main, menu, schemed }] of byText) {
+      const votes = main + Math.min(1, MENU_WEIGHT * slowly(menu)) + (SCHEME_WEIGHT * schemed) / (allSchemed || 1);
       const weight = coarse(slowly(votes), LEAST_WEIGHT);
       const text = graph.texts.text(number).slice(0, MAX_CHARACTERS).toWellFormed();
       if (weight > 0 && /[\p{L}\p{N}]/u.test(text)) anchors.push({ text, weight });

@@ -1,7 +1,9 @@
 import { type Graph, NONE, type Page } from "./graph.js";
+import { addTo, groupBy } from "./groups.js";
 import { minHash, overlap, phrasesApart } from "./likeness.js";
 import type { Pace } from "./pace.js";
-import { hostOf, isHomePage, twinsOf } from "./sites.js";
+import { preferenceAmongCopies } from "./preference.js";
+import { isHomePage, twinsOf } from "./sites.js";
 
 const MAX_HOPS = 20;
 /** A page that names another as its original must share this much with it; more if their outlines differ. */
@@ -10,16 +12,10 @@ const CLAIMED_OVERLAP = { sameOutline: 0.5, otherOutline: 0.75 };
 const NEAR_LEAST_WORDS = 100;
 const NEAR_PHRASES_PER_WORD = 0.15;
 const NEAR_MOST_PHRASES = 100;
-/** An outline that one host gives to more texts than this is a template's, and says nothing of a page. */
+/** An outline that one site gives to more texts than this is a template's, and says nothing of a page. */
 const MOST_TEXTS_PER_OUTLINE = 5;
 const NEAR_BINS = [0, 1, 2, 3];
 const MOST_COMPARED = 16;
-
-export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
-  const group = groups.get(key);
-  if (group) group.push(item);
-  else groups.set(key, [item]);
-}
 
 /** Where a URL's redirects end, if that is an indexed page. */
 function landing({ byUrl }: Graph, start: Page | undefined): Page | undefined {
@@ -28,26 +24,11 @@ function landing({ byUrl }: Graph, start: Page | undefined): Page | undefined {
   return page?.indexed ? page : undefined;
 }
 
-/** Lower is better, from the first entry on. */
-const flaws = ({ url, restricted, trusted }: Page, endorsed: boolean): number[] =>
-  [restricted, !trusted, !endorsed, !url.startsWith("https:"), url.includes("?"), url.length].map(Number);
-
-/** Pages that a trusted page links to. Of two sites with one text, that tells the original better than a URL does. */
-async function endorsedPages(graph: Graph, pace: Pace): Promise<Set<string>> {
-  const endorsed = new Uint8Array(graph.pages.length);
-  await pace.each(graph.pages, ({ trusted, firstLink, endLink }) => {
-    if (!trusted) return;
-    for (const target of graph.targets.subarray(firstLink, endLink)) if (target !== NONE) endorsed[target] = 1;
-  });
-  const hosts = new Set<string>();
-  await pace.each(graph.pages, ({ number, url }) => endorsed[number] && hosts.add(hostOf(url)));
-  return hosts;
-}
-
 /** For each URL, the page that is kept for it: itself, the end of its redirects, the best of its copies, or NONE. */
 export async function findKeptCopies(graph: Graph, pace: Pace): Promise<Int32Array> {
-  const { pages, byUrl, sketches } = graph;
-  const endorsed = await endorsedPages(graph, pace);
+  const { pages, byUrl, sketches, siteOfPage } = graph;
+  const named = new Set<Page>();
+  const bestFirst = await preferenceAmongCopies(graph, named, pace);
   const yieldsTo = Int32Array.from(pages, ({ number }) => number);
   const stands = (page: Page) => page.indexed && yieldsTo[page.number] === page.number;
 
@@ -62,15 +43,6 @@ export async function findKeptCopies(graph: Graph, pace: Pace): Promise<Int32Arr
     if (page.restricted || !kept.restricted) yieldsTo[page.number] = kept.number;
   }
 
-  function bestFirst(group: Page[]): Page[] {
-    const judged = group.map((page) => ({ page, flaws: flaws(page, endorsed.has(hostOf(page.url))) }));
-    judged.sort((one, other) => {
-      const at = one.flaws.findIndex((flaw, index) => flaw !== other.flaws[index]);
-      return at < 0 ? one.page.number - other.page.number : one.flaws[at] - other.flaws[at];
-    });
-    return judged.map(({ page }) => page);
-  }
-
   function sayTheSame(page: Page, other: Page): boolean {
     if (page.outlineHash === other.outlineHash) return overlap(sketches, page, other) >= CLAIMED_OVERLAP.sameOutline;
     // A template that names the home page on every page is a common mistake.
@@ -78,8 +50,10 @@ export async function findKeptCopies(graph: Graph, pace: Pace): Promise<Int32Arr
   }
 
   function followCanonical(page: Page): void {
-    const named = page.indexed && page.canonical !== page.url && landing(graph, byUrl.get(page.canonical));
-    if (named && sayTheSame(page, named)) giveWay(page, named);
+    const original = page.indexed && landing(graph, byUrl.get(page.canonical));
+    if (!original || original === page || !sayTheSame(page, original)) return;
+    giveWay(page, original);
+    if (siteOfPage[page.number] === siteOfPage[original.number]) named.add(original);
   }
 
   function joinTwins(page: Page): void {
@@ -92,7 +66,7 @@ export async function findKeptCopies(graph: Graph, pace: Pace): Promise<Int32Arr
   }
 
   function joinExactCopies(group: Page[]): void {
-    const [best, ...rest] = bestFirst([...new Set(group.map(keptFor))]);
+    const [best, ...rest] = bestFirst(group);
     for (const page of rest) giveWay(page, best);
   }
 
@@ -103,10 +77,9 @@ export async function findKeptCopies(graph: Graph, pace: Pace): Promise<Int32Arr
 
   /** Each page is held against pages that are kept, so a chain of small changes never joins two distant ends. */
   function joinNearCopies(sameOutline: Page[]): void {
-    const byHost = new Map<string, Page[]>();
-    for (const page of sameOutline) addTo(byHost, hostOf(page.url), page);
+    const bySite = groupBy(sameOutline, ({ number }) => siteOfPage[number]);
     const keptByHash = new Map<number, Page[]>();
-    for (const page of bestFirst([...byHost.values()].filter((own) => own.length <= MOST_TEXTS_PER_OUTLINE).flat())) {
+    for (const page of bestFirst(bySite.filter((own) => own.length <= MOST_TEXTS_PER_OUTLINE).flat())) {
       const hashes = NEAR_BINS.map((bin) => minHash(sketches, page, bin));
       const candidates = hashes.flatMap((hash) => keptByHash.get(hash)?.slice(0, MOST_COMPARED) ?? []);
       const original = candidates.find((kept) => isNearCopy(page, kept));

@@ -1,9 +1,12 @@
+import xxhash from "xxhash-wasm";
 import { sql } from "../../platform/clickhouse/sql.js";
 import { LINK_IN_MENU, LINK_NOFOLLOW, type PageLinks } from "../../schemas/records/graph.js";
 import { pageLinksTable } from "../../schemas/tables.js";
+import { numberFor } from "./groups.js";
 import { Interner, IntList } from "./interner.js";
 import type { Pace } from "./pace.js";
 import type { RowReader } from "./row-reader.js";
+import { ownerOf, siteOf, twinsOf } from "./sites.js";
 import { eachRow, type Tables } from "./tables.js";
 
 export const NONE = -1;
@@ -12,7 +15,7 @@ type Stored = "url" | "indexed" | "restricted" | "redirectTo" | "canonical";
 type StoredTraits = "textHash" | "outlineHash" | "words" | "textSpam";
 
 export interface Page extends Pick<PageLinks, Stored | StoredTraits> {
-  /** Its place in `pages`, which are in order of URL. */
+  /** Its place in `pages`, whose order depends on their URLs alone. */
   number: number;
   /** Where its sketch starts in `sketches`, or NONE. */
   sketchAt: number;
@@ -27,6 +30,10 @@ export interface Page extends Pick<PageLinks, Stored | StoredTraits> {
 export interface Graph {
   pages: Page[];
   byUrl: Map<string, Page>;
+  /** The pages of each site, the site of each page, and a number for the owner of each site. */
+  sites: Page[][];
+  siteOfPage: Int32Array;
+  owners: Int32Array;
   sketches: Int32Array;
   /** For each link, the page at the address that it names, or NONE. */
   targets: Int32Array;
@@ -43,12 +50,36 @@ const COLUMNS = sql`
   url, indexed, restricted, redirectTo, canonical, textHash, outlineHash, words, textSpam,
   sketch, xxHash64(url), targetIds, flags, anchors`;
 
+const hasher = await xxhash();
+
+async function sortIntoSites(pages: Page[], pace: Pace): Promise<Pick<Graph, "sites" | "siteOfPage" | "owners">> {
+  const [siteNumbers, ownerNumbers] = [new Map<string, number>(), new Map<string, number>()];
+  const [sites, owners]: [Page[][], IntList] = [[], new IntList()];
+  const siteOfPage = new Int32Array(pages.length);
+  await pace.each(pages, (page) => {
+    const name = siteOf(page.url);
+    const site = numberFor(siteNumbers, name);
+    if (site === sites.length) {
+      sites.push([]);
+      owners.push(numberFor(ownerNumbers, ownerOf(name)));
+    }
+    sites[site].push(page);
+    siteOfPage[page.number] = site;
+  });
+  return { sites, siteOfPage, owners: owners.values };
+}
+
 export async function readGraph(tables: Tables, trustedScopes: string[], pace: Pace): Promise<Graph> {
   const pages: Page[] = [];
   const byUrl = new Map<string, Page>();
   const [ids, texts] = [new Interner(), new Interner()];
   const [pageIds, sketches] = [new IntList(), new IntList()];
   const [targets, labels] = [new IntList(tables.links), new IntList(tables.links)];
+
+  function add(page: Page): void {
+    pages.push(page);
+    byUrl.set(page.url, page);
+  }
 
   function readLinks(row: RowReader, wanted: boolean): void {
     const { bytes } = row;
@@ -91,17 +122,30 @@ export async function readGraph(tables: Tables, trustedScopes: string[], pace: P
     pageIds.push(ids.numberOf(row.bytes, row.skip(ID_BYTES), row.at));
     readLinks(row, page.indexed);
     page.endLink = targets.length;
-    pages.push(page);
-    byUrl.set(url, page);
+    add(page);
   }
 
   for await (const row of tables.ranges(pageLinksTable, COLUMNS)) await eachRow(row, pace, () => readPage(row));
 
   const pageOfId = new Int32Array(ids.size).fill(NONE);
   for (const { number } of pages) pageOfId[pageIds.values[number]] = number;
+
+  // A link often names the twin of a page, which is outside the scope and so never fetched. It counts as a redirect.
+  const id = Buffer.alloc(ID_BYTES);
+  await pace.each(pages, (page) => {
+    for (const url of page.indexed ? twinsOf(page.url) : []) {
+      id.writeBigUInt64LE(hasher.h64(url));
+      const linked = ids.find(id);
+      if (linked === NONE || pageOfId[linked] !== NONE) continue;
+      pageOfId[linked] = pages.length;
+      add({ ...page, url, number: pages.length, indexed: false, redirectTo: page.url, endLink: page.firstLink });
+    }
+  });
+
   const { values } = targets;
   await pace.each(pages, ({ firstLink, endLink }) => {
     for (let link = firstLink; link < endLink; link++) values[link] = pageOfId[values[link]];
   });
-  return { pages, byUrl, sketches: sketches.values, targets: values, labels: labels.values, texts };
+  const sites = await sortIntoSites(pages, pace);
+  return { pages, byUrl, ...sites, sketches: sketches.values, targets: values, labels: labels.values, texts };
 }

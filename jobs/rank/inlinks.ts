@@ -41,18 +41,15 @@ export async function gatherInlinks(graph: Graph, kept: Int32Array, pace: Pace):
 }
 
 /** One link for each pair of pages that has a link which `counts`. */
-export async function distinctLinks(
-  all: Matrix,
-  pace: Pace,
-  counts?: (source: number, target: number) => boolean,
-): Promise<Matrix> {
+export async function distinctLinks(all: Inlinks, pace: Pace, counts?: (link: number) => boolean): Promise<Matrix> {
   const starts = new Int32Array(all.starts.length);
   const sources = new Int32Array(all.sources.length);
   await pace.times(starts.length - 1, (target) => {
     let [free, last] = [starts[target], NONE];
     for (let link = all.starts[target]; link < all.starts[target + 1]; link++) {
       const source = all.sources[link];
-      if (source !== last && (!counts || counts(source, target))) sources[free++] = source;
+      if (source === last || (counts && !counts(link))) continue;
+      sources[free++] = source;
       last = source;
     }
     starts[target + 1] = free;

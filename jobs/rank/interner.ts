@@ -17,6 +17,12 @@ export class IntList {
   }
 }
 
+function hashOf(bytes: Buffer, start: number, end: number): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let at = start; at < end; at++) hash = Math.imul(hash ^ bytes[at], 0x01000193);
+  return hash ^ (hash >>> 15);
+}
+
 /** Numbers distinct runs of bytes 0, 1, 2… A Map would need a string for each of millions of links. */
 export class Interner {
   private arena = Buffer.alloc(1024);
@@ -33,24 +39,33 @@ export class Interner {
   }
 
   numberOf(bytes: Buffer, start: number, end: number): number {
-    let hash = 0x811c9dc5 | 0;
-    for (let at = start; at < end; at++) hash = Math.imul(hash ^ bytes[at], 0x01000193);
-    hash ^= hash >>> 15;
-    const { slots } = this;
-    const mask = slots.length - 2;
-    let slot = hash & mask;
-    for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
-      if (slots[slot] === hash && this.holds(slots[slot + 1] - 1, bytes, start, end)) return slots[slot + 1] - 1;
-    }
+    const hash = hashOf(bytes, start, end);
+    const slot = this.slotFor(hash, bytes, start, end);
+    if (this.slots[slot + 1] !== 0) return this.slots[slot + 1] - 1;
     this.append(bytes, start, end);
-    slots[slot] = hash;
-    slots[slot + 1] = this.size;
-    if (this.size * 3 > slots.length) this.spread();
+    this.slots[slot] = hash;
+    this.slots[slot + 1] = this.size;
+    if (this.size * 3 > this.slots.length) this.spread();
     return this.size - 1;
+  }
+
+  /** The number that these bytes were given, or -1. */
+  find(bytes: Buffer): number {
+    return this.slots[this.slotFor(hashOf(bytes, 0, bytes.length), bytes, 0, bytes.length) + 1] - 1;
   }
 
   text(number: number): string {
     return this.arena.toString("utf8", this.starts.values[number], this.starts.values[number + 1]);
+  }
+
+  private slotFor(hash: number, bytes: Buffer, start: number, end: number): number {
+    const { slots } = this;
+    const mask = slots.length - 2;
+    let slot = hash & mask;
+    while (slots[slot + 1] !== 0 && !(slots[slot] === hash && this.holds(slots[slot + 1] - 1, bytes, start, end))) {
+      slot = (slot + 2) & mask;
+    }
+    return slot;
   }
 
   private holds(number: number, bytes: Buffer, start: number, end: number): boolean {

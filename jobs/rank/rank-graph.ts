@@ -56,7 +56,7 @@ export function createGraphRanker(database: Database): GraphRanker {
         spam: coarse(spam[page], FAINT),
         duplicateOf: graph.pages[page].indexed ? leadsTo(page) : "",
       });
-      const anchorsOf = anchorSummer(graph, inlinks, standing);
+      const anchorsOf = anchorSummer(graph, inlinks, standing.verdicts);
 
       await sendChanges(pass, standingsOutput, standingOf, (ranks) => publish({ anchors: [], ranks }));
       await sendChanges(pass, anchorsOutput, anchorsOf, (anchors) => publish({ anchors, ranks: [] }));

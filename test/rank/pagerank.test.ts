@@ -32,10 +32,27 @@ test("pagerank is the textbook one, whatever the pass before left behind", async
   );
 });
 
-test("a small graph gives anchors and links", async () => {
+test("nofollow links, and pages that are not indexed, pass no rank", async () => {
   const web = await testWeb();
-  await web.rank([page(url(0), [{ to: url(1), text: "owl" }]), page(url(1))]);
-  expect(await web.anchors()).toEqual({ [url(1)]: { owl: 1 } });
-  expect(await web.query("SELECT * FROM links")).toMatchObject([{ target_url: url(1) }]);
-  expect(await web.rank()).toEqual([]);
+  await web.rank([
+    page(url(0), [{ to: url(1), nofollow: true }, url(2)]),
+    page(url(1)),
+    page(url(2), [url(1)], { indexed: false }),
+  ]);
+  const even = { pagerank: 0.5, trust: 0, spam: 0 };
+  expect(await web.ranks()).toEqual({ [url(0)]: even, [url(1)]: even });
+  expect(await web.anchors()).toEqual({});
+});
+
+test("trust is whole in a trusted scope, fades with each link, and does not flow backwards", async () => {
+  const web = await testWeb();
+  const [seed, near, far, fan] = ["seed", "near", "far", "fan"].map((name) => `https://${name}.test/`);
+  await web.rank([page(seed, [near]), page(near, [far]), page(far), page(fan, [seed])], { trustedScopes: [seed] });
+  const ranks = await web.ranks();
+  expect([ranks[seed].trust, ranks[fan].trust]).toEqual([1, 0]);
+  expect(ranks[near].trust).toBeGreaterThan(ranks[far].trust);
+  expect(ranks[far].trust).toBeGreaterThan(0);
+
+  await web.rank();
+  expect(Object.values(await web.standings()).map(({ trust }) => trust)).toEqual([0, 0, 0, 0]);
 });

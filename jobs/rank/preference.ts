@@ -1,0 +1,49 @@
+import { type Graph, NONE, type Page } from "./graph.js";
+import type { Pace } from "./pace.js";
+
+/** One trusted site's link outweighs those of any number of others. */
+const TRUSTED_VOTE = 2 ** 32;
+
+/** For each site, the votes of the other sites that link to it. */
+async function reputations({ sites, siteOfPage, targets }: Graph, pace: Pace): Promise<Float64Array> {
+  const votes = new Float64Array(sites.length);
+  const lastVoter = new Int32Array(sites.length).fill(NONE);
+  for (const [site, pages] of sites.entries()) {
+    lastVoter[site] = site;
+    await pace.each(pages, ({ trusted, firstLink, endLink }) => {
+      for (let link = firstLink; link < endLink; link++) {
+        const linked = targets[link] === NONE ? site : siteOfPage[targets[link]];
+        if (linked === site) continue;
+        if (lastVoter[linked] !== site) votes[linked]++;
+        if (trusted && votes[linked] < TRUSTED_VOTE) votes[linked] += TRUSTED_VOTE;
+        lastVoter[linked] = site;
+      }
+    });
+  }
+  return votes;
+}
+
+/** Gives the function that sorts copies, with the one to keep first. `named` are those that their site calls canonical. */
+export async function preferenceAmongCopies(graph: Graph, named: ReadonlySet<Page>, pace: Pace) {
+  const { siteOfPage } = graph;
+  const votes = await reputations(graph, pace);
+
+  return function bestFirst(copies: Page[]): Page[] {
+    // Any site can call its own copy the canonical one, so that decides nothing between sites.
+    const oneSite = copies.every(({ number }) => siteOfPage[number] === siteOfPage[copies[0].number]);
+    const flaws: ((page: Page) => number | boolean)[] = [
+      ({ restricted }) => restricted,
+      ({ trusted }) => !trusted,
+      ({ number }) => -votes[siteOfPage[number]],
+      (page) => oneSite && !named.has(page),
+      ({ url }) => !url.startsWith("https:"),
+      ({ url }) => url.includes("?"),
+      ({ url }) => url.length,
+      ({ number }) => number,
+    ];
+    return copies.toSorted((one, other) => {
+      const deciding = flaws.find((flaw) => flaw(one) !== flaw(other));
+      return deciding ? Number(deciding(one)) - Number(deciding(other)) : 0;
+    });
+  };
+}

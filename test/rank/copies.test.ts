@@ -1,0 +1,107 @@
+import { expect, test } from "vitest";
+import { block, page, prose, redirect, removed, testWeb, times } from "./web.js";
+
+const url = (path) => `https://birds.test/${path}`;
+const story = prose("story", 400);
+const copy = (at, rest = {}) => page(at, [], { title: "Owls", text: story, ...rest });
+
+async function duplicatesAmong(pages, options = {}) {
+  const web = await testWeb();
+  await web.rank(pages, options);
+  return web.duplicates();
+}
+
+test.each([
+  ["the shorter URL", url("owls/"), url("owls/index.html")],
+  ["the URL with no query", url("all-about-owls"), url("?p=1")],
+  ["https", url("owls"), "http://birds.test/owls"],
+  ["the bare host", url("owls"), "https://www.birds.test/owls"],
+])("of two exact copies, %s is kept", async (_, kept, other) => {
+  expect(await duplicatesAmong([copy(other), copy(kept)])).toEqual({ [other]: kept });
+});
+
+test("a duplicate comes back when the kept copy goes or changes", async () => {
+  const web = await testWeb();
+  await web.rank([copy(url("a")), copy(url("bb")), copy(url("ccc")), page(url(""), [url("ccc")])]);
+  await web.rank([removed(url("a"))]);
+  expect(await web.duplicates()).toEqual({ [url("ccc")]: url("bb") });
+  await web.rank([page(url("bb"))]);
+  expect(await web.duplicates()).toEqual({});
+  expect(await web.anchors()).toEqual({ [url("ccc")]: { link: 1 } });
+});
+
+test("a near copy and a twin with small changes are duplicates", async () => {
+  const pages = [
+    copy(url("a"), { text: `${story} Served at 10:01 to visitor 17` }),
+    copy(url("a/print"), { text: `${story} Served at 10:07 to visitor 18` }),
+    copy("http://birds.test/a", { text: `${story} ${prose("advert", 80)}` }),
+    copy(url("longer"), { text: `${story} ${prose("more", 200)}` }),
+  ];
+  expect(await duplicatesAmong(pages)).toEqual({ [url("a/print")]: url("a"), "http://birds.test/a": url("a") });
+});
+
+test("pages that share a template but say different things are all kept", async () => {
+  const menu = block(prose("menu", 500), "boilerplate");
+  const within = (path, title, ...blocks) => page(url(path), [], { title, read: { blocks: [menu, ...blocks] } });
+  const pages = [
+    ...times(3, (at) => within(`room${at}`, "Rooms", block(`Room ${at} is on the first floor of the east wing`))),
+    ...times(3, (at) => within(`title${at}`, `Model ${at}`, block(story))),
+    ...times(3, (at) => within(`heading${at}`, "Shop", block(`Model ${at}`, "heading"), block(story))),
+    ...times(9, (at) => within(`part${at}`, "Parts", block(`Part ${at}. ${story}`))),
+    ...times(3, (at) => within(`language${at}`, "Owls", block(prose(at)))),
+    ...times(3, (at) => within(`picture${at}`, "Gallery")),
+    ...times(3, (at) => within(`side${at}`, "Staff", block("Write to us by post"), block(`Ann ${at}`, "boilerplate"))),
+    ...["GB", "US"].map((region) => copy(url(region), { read: { region } })),
+    page("http://birds.test/room0", [], { title: "Rooms", text: "It works! This is the default page" }),
+  ];
+  expect(await duplicatesAmong(pages)).toEqual({});
+});
+
+test("a canonical is followed, through a redirect too, when its target says much the same", async () => {
+  const pages = [
+    copy(url("a"), { title: "Print: Owls", text: `${story} Back to the story`, canonical: url("moved") }),
+    redirect(url("moved"), url("birds/owls")),
+    copy(url("birds/owls"), { canonical: url("birds/owls") }),
+    copy(url("b")),
+  ];
+  expect(await duplicatesAmong(pages)).toEqual({ [url("a")]: url("birds/owls"), [url("b")]: url("birds/owls") });
+});
+
+test("a canonical is ignored when its target differs, is not indexed, or is the home page of a template", async () => {
+  const pages = [
+    copy(url("")),
+    ...times(3, (at) => copy(url(at), { title: `Owl ${at}`, canonical: url("") })),
+    page(url("other"), [], { canonical: url(0) }),
+    page(url("lost"), [], { canonical: url("missing") }),
+    copy(url("shown"), { title: "Shown", canonical: url("noindex") }),
+    copy(url("noindex"), { title: "Shown", indexed: false }),
+  ];
+  expect(await duplicatesAmong(pages)).toEqual({});
+});
+
+test("of pages that name each other as canonical, one is kept", async () => {
+  const pages = times(3, (at) => copy(url(at), { canonical: url((at + 1) % 3) }));
+  expect(await duplicatesAmong(pages)).toEqual({ [url(0)]: url(2), [url(1)]: url(2) });
+});
+
+test.each([
+  ["is trusted", [], [url("")]],
+  ["is linked from elsewhere", [page("https://fan.test/", [url("")]), page(url(""))], []],
+  [
+    "is linked from a trusted site, and the thief only from others",
+    [
+      page("https://fan.test/", [url("birds/owls")]),
+      ...times(5, (at) => page(`https://stooge${at}.test/`, ["https://x.test/"])),
+    ],
+    ["https://fan.test/"],
+  ],
+])("another site's copy does not displace a page whose site %s", async (_, others, trustedScopes) => {
+  const thieves = ["https://x.test/", "https://x.test/again"].map((at) => copy(at, { canonical: "https://x.test/" }));
+  const duplicates = await duplicatesAmong([copy(url("birds/owls")), ...thieves, ...others], { trustedScopes });
+  expect(duplicates).toEqual(Object.fromEntries(thieves.map((thief) => [thief.url, url("birds/owls")])));
+});
+
+test("a restricted page is never kept in place of an open one", async () => {
+  const pages = [copy(url("a"), { restricted: true }), copy(url("open"), { canonical: url("a") })];
+  expect(await duplicatesAmong(pages)).toEqual({ [url("a")]: url("open") });
+});
