@@ -1,7 +1,8 @@
 import zlib from "node:zlib";
+import { UserError } from "../platform/errors.js";
 
 /** Content that unpacks to more than its limit. */
-export class TooLarge extends Error {
+export class TooLarge extends UserError {
   constructor(maxBytes: number) {
     super(`it is larger than the limit of ${maxBytes.toLocaleString("en")} bytes`);
   }
@@ -26,7 +27,7 @@ function codecFor(coding: string, bytes: Buffer) {
 function codingsOf(contentEncoding: string): string[] {
   const codings = contentEncoding.toLowerCase().match(/\b(?:gzip|deflate|br|zstd|compress)\b/g) ?? [];
   if (codings.length > MAX_CODINGS || codings.some((coding) => coding === "zstd" || coding === "compress")) {
-    throw new Error(`Freshet does not read the content encoding "${codings.join(", ")}"`);
+    throw new UserError(`Freshet does not read the content encoding "${codings.join(", ")}"`);
   }
   return codings.toReversed();
 }
@@ -40,7 +41,7 @@ export function decompress(bytes: Buffer, contentEncoding: string, maxBytes: num
       content = whole(content, { ...options, maxOutputLength: maxBytes });
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE") throw new TooLarge(maxBytes);
-      throw new Error(`its ${coding} compression is damaged`, { cause: error });
+      throw new UserError(`its ${coding} compression is damaged`, { cause: error });
     }
   }
   if (content.length > maxBytes) throw new TooLarge(maxBytes);

@@ -55,18 +55,25 @@ function withLikelyScheme(text: string): string {
   return `${secure && !/^[^/]*:80(?:[/?#]|$)/.test(rest) ? "https" : "http"}://${rest}`;
 }
 
+/** Judged on the text, so that a URL too broken to parse does not show its password either. */
+function holdsPassword(text: string): boolean {
+  const rest = text.replace(/^[^/@]*\/\/|^https?:\/?/i, "");
+  return !/^mailto:/i.test(rest) && /^[^/?#:[]*:(?!\d*(?:[/?#]|$))[^@]*@/.test(rest);
+}
+
+/** Whether text in a file is meant as a URL: it has the scheme, or starts with more of a host than a bare word. */
+export const looksLikeUrl = (text: string): boolean =>
+  /^[<"“'‘]?(?:https?:\/|(?:\/\/)?(?:(?:[\p{L}\d-]+\.)+\p{L}[\p{L}\d-]+|(?:\d+\.){3}\d+|localhost|\p{L}[\p{L}\d-]*(?=:\d)|\[[\da-f:]+\])(?::\d+)?(?:[/?#>"”'’]|$))/iu.test(
+    text.slice(0, 300),
+  );
+
 /** Reads an address as people type or paste it, and gives its normal form. */
 export function parseUserUrl(text: string): string {
   const typed = text.trim().replace(WRAPPED, "$1$2$3").trim();
   if (typed === "") throw new UserError("The URL is empty.");
   const scheme = SCHEME.exec(typed)?.[1]?.toLowerCase();
   const isWeb = scheme === "http" || scheme === "https";
-  // Checked on the text, so that a URL too broken to parse does not show its password either.
-  if (/^(?:[a-z]+:\/*)?(?!mailto:|https?:)[^/?#@:]*:(?!\d*\/)[^@]*@/i.test(typed) && !/^mailto:/i.test(typed)) {
-    if (!isWeb || URL.parse(typed)?.password !== "") {
-      throw new UserError("The URL holds a password. Remove it, and put it in the site's settings.");
-    }
-  }
+  if (holdsPassword(typed)) throw new UserError("The URL holds a password. Put that in the site's settings instead.");
   const refuse = (cause: string) =>
     new UserError(`${JSON.stringify(typed.length > 100 ? `${typed.slice(0, 100)}…` : typed)} ${cause}.`);
   if (scheme && !isWeb) throw refuse("is not an http or https URL");
