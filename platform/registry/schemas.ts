@@ -27,3 +27,6 @@ export function ownSchemas(history = readHistory()): TopicSchema[] {
     return [...released.filter((old) => old.id !== id), { topic: name, id, schema: shape.schema }];
   });
 }
+
+/** The name that Confluent's clients give a topic's values. */
+export const subjectOf = (prefix: string, topic: string): string => `${prefix}${topic}-value`;

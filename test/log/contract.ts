@@ -3,7 +3,7 @@ import { distance } from "../../platform/log/log.js";
 
 export const KEYED = "pages.links";
 export const OTHER = "pages.anchors";
-export const soon = (read) => expect.poll(read, { timeout: 40_000, interval: 20 });
+export const soon = (read) => expect.poll(read, { timeout: 20_000, interval: 20 });
 
 export const numbered = (topic, from, to, bytes = 0) =>
   Array.from({ length: to - from }, (_, at) => ({

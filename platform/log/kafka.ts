@@ -1,0 +1,119 @@
+import kafkajs, { type Admin, type Kafka, type Producer } from "kafkajs";
+import { batchesOf, groupBy } from "./kafka/batches.js";
+import { createKafka, type KafkaOptions, Reconnecting } from "./kafka/client.js";
+import { Membership } from "./kafka/membership.js";
+import { KafkaTopics } from "./kafka/topics.js";
+import type { Log, Message, Position, Reader, Subscription } from "./log.js";
+
+/** Calls `work` until it stops throwing `Unavailable`. */
+export type Retry = (work: () => Promise<void>) => Promise<void>;
+
+const REQUEST_BYTES = 8 << 20;
+/** More than what Kafka adds to a record, alone in its batch. */
+const OVERHEAD_BYTES = 128;
+
+/** Connects on first use. While Kafka is down, calls throw `Unavailable`, and readers rejoin through `retry`. */
+export function openKafkaLog(options: KafkaOptions, retry: Retry): Log {
+  return new KafkaLog(createKafka(options), options, retry);
+}
+
+const bytesOf = ({ key, value }: Message) => key.length + value.length + OVERHEAD_BYTES;
+
+class KafkaLog implements Log {
+  private readonly admin: Reconnecting<Admin>;
+  private readonly producer: Reconnecting<Producer>;
+  private readonly topics: KafkaTopics;
+  private readonly subscriptions = new Set<Subscription>();
+
+  constructor(
+    private readonly kafka: Kafka,
+    private readonly options: KafkaOptions,
+    private readonly retry: Retry,
+  ) {
+    const createPartitioner = kafkajs.Partitioners.DefaultPartitioner;
+    this.admin = new Reconnecting(() => kafka.admin());
+    this.producer = new Reconnecting(() => kafka.producer({ allowAutoTopicCreation: false, createPartitioner }));
+    this.topics = new KafkaTopics(this.admin, options);
+  }
+
+  async append(messages: readonly Message[]): Promise<void> {
+    const limit = this.options.max_message_mb << 20;
+    const tooLarge = messages.find((message) => bytesOf(message) > limit);
+    if (tooLarge) throw new Error(`a record of ${tooLarge.value.length} bytes is over cluster.kafka.max_message_mb`);
+    for (const request of batchesOf(messages, Math.min(limit, REQUEST_BYTES), bytesOf)) {
+      const byTopic = groupBy(request, ({ topic }) => topic);
+      await this.topics.ensure([...byTopic.keys()]);
+      const topicMessages = [...byTopic].map(([topic, own]) => ({
+        topic: this.topics.fullName(topic),
+        messages: own.map(({ key, value }) => ({ key, value, partition: this.topics.partitionOf(topic, key) })),
+      }));
+      await this.producer.use((producer) => producer.sendBatch({ topicMessages, acks: -1 }));
+    }
+  }
+
+  async subscribe(reader: Reader): Promise<Subscription> {
+    await this.topics.ensure(reader.topics);
+    const position = structuredClone(reader.from);
+    let membership: Membership;
+    const join = async () => {
+      if (!this.subscriptions.has(subscription)) return;
+      membership = new Membership(this.kafka, this.options, this.topics, reader, position);
+      await membership.join();
+      if (!this.subscriptions.has(subscription)) return membership.leave();
+      // The retry gives up only when the process is stopping.
+      membership.failed.then(() => this.retry(join)).catch(() => {});
+    };
+    const subscription = {
+      stop: async () => {
+        if (this.subscriptions.delete(subscription)) await membership.leave();
+      },
+    };
+    this.subscriptions.add(subscription);
+    await join().catch((error) => {
+      this.subscriptions.delete(subscription);
+      throw error;
+    });
+    return subscription;
+  }
+
+  starts(topics: readonly string[]): Promise<Position> {
+    return this.watermarks(topics, "low");
+  }
+
+  ends(topics: readonly string[]): Promise<Position> {
+    return this.watermarks(topics, "high");
+  }
+
+  async committed(group: string, topics: readonly string[]): Promise<Position> {
+    const position = await this.starts(topics);
+    const query = { groupId: this.options.prefix + group, topics: topics.map(this.topics.fullName) };
+    for (const { topic, partitions } of await this.admin.use((admin) => admin.fetchOffsets(query))) {
+      const offsets = position[this.topics.shortName(topic)];
+      for (const { partition, offset } of partitions) offsets[partition] = Math.max(offsets[partition], Number(offset));
+    }
+    return position;
+  }
+
+  liveGroups(prefix: string): Promise<string[]> {
+    return this.admin.use(async (admin) => {
+      const known = (await admin.listGroups()).groups.map(({ groupId }) => groupId);
+      const { groups } = await admin.describeGroups(known.filter((id) => id.startsWith(this.options.prefix + prefix)));
+      return groups.filter(({ members }) => members.length > 0).map(({ groupId }) => this.topics.shortName(groupId));
+    });
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.subscriptions].map((subscription) => subscription.stop()));
+    await Promise.all([this.admin.close(), this.producer.close()]);
+  }
+
+  private async watermarks(topics: readonly string[], mark: "low" | "high"): Promise<Position> {
+    await this.topics.ensure(topics);
+    const position: Position = {};
+    for (const topic of topics) {
+      const partitions = await this.admin.use((admin) => admin.fetchTopicOffsets(this.topics.fullName(topic)));
+      position[topic] = partitions.sort((a, b) => a.partition - b.partition).map((marks) => Number(marks[mark]));
+    }
+    return position;
+  }
+}

@@ -1,0 +1,62 @@
+import { crc32 } from "node:zlib";
+import type { Admin } from "kafkajs";
+import type { KafkaSettings } from "../../../schemas/settings/cluster.js";
+import { TOPICS } from "../../../schemas/topics.js";
+import type { Reconnecting } from "./client.js";
+
+/** Creates topics, and says which partition a key belongs to. */
+export class KafkaTopics {
+  private readonly counts = new Map<string, number>();
+  private creating: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly admin: Reconnecting<Admin>,
+    private readonly settings: KafkaSettings,
+  ) {}
+
+  fullName = (topic: string): string => this.settings.prefix + topic;
+
+  shortName = (fullName: string): string => fullName.slice(this.settings.prefix.length);
+
+  partitionOf(topic: string, key: string): number {
+    return crc32(key) % (this.counts.get(topic) as number);
+  }
+
+  /** The first call also creates the topics that this process does not use, for other people's producers. */
+  async ensure(topics: readonly string[]): Promise<void> {
+    if (topics.every((topic) => this.counts.has(topic))) return;
+    const created = this.creating.then(() => this.create([...TOPICS.map(({ name }) => name), ...topics]));
+    this.creating = created.catch(() => {});
+    await created;
+  }
+
+  private async create(topics: string[]): Promise<void> {
+    const unknown = [...new Set(topics)].filter((topic) => !this.counts.has(topic));
+    if (unknown.length === 0) return;
+    await this.admin.use(async (admin) => {
+      const existing = new Set(await admin.listTopics());
+      const missing = unknown.filter((topic) => !existing.has(this.fullName(topic)));
+      if (missing.length > 0) {
+        await admin.createTopics({ topics: missing.map((topic) => this.layout(topic)), waitForLeaders: false });
+      }
+    });
+    // A new topic is listed before its leaders serve it. Asking them waits for that; a write would fail in part.
+    for (const topic of unknown) {
+      this.counts.set(topic, (await this.admin.use((admin) => admin.fetchTopicOffsets(this.fullName(topic)))).length);
+    }
+  }
+
+  private layout(topic: string) {
+    const { partitions, replicas, retention_hours, max_message_mb } = this.settings;
+    const hasNoKey = TOPICS.some(({ name, key }) => name === topic && !key);
+    return {
+      topic: this.fullName(topic),
+      numPartitions: hasNoKey ? 1 : partitions,
+      replicationFactor: replicas ?? -1,
+      configEntries: [
+        { name: "retention.ms", value: String(retention_hours * 3_600_000) },
+        { name: "max.message.bytes", value: String(max_message_mb << 20) },
+      ],
+    };
+  }
+}

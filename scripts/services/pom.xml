@@ -1,0 +1,20 @@
+<!-- Names the broker's jars, which Maven copies for `npm run services`. Nothing is built from this. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>freshet</groupId>
+  <artifactId>services</artifactId>
+  <version>1</version>
+  <packaging>pom</packaging>
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka_2.13</artifactId>
+      <version>4.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <version>1.7.36</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,50 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, openSync, readFileSync } from "node:fs";
+import { connect, createServer } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+
+export const HOST = "127.0.0.1";
+const START_MS = 120_000;
+
+export async function freePort() {
+  const server = createServer().listen(0, HOST);
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+const accepts = (port) =>
+  new Promise((resolve) => {
+    const socket = connect(port, HOST, () => resolve(Boolean(socket.destroy()))).on("error", () => resolve(false));
+  });
+
+/** A program that listens on a port. It can be killed and started again, and never outlives this process. */
+export class Server {
+  constructor({ name, command, args, port, logFile }) {
+    Object.assign(this, { name, command, args, port, logFile });
+  }
+
+  async start() {
+    if (await accepts(this.port)) throw new Error(`${this.name} needs port ${this.port}, which is taken`);
+    const log = openSync(this.logFile, "a");
+    const child = spawn(this.command, this.args, { stdio: ["ignore", log, log] });
+    closeSync(log);
+    await once(child, "spawn").catch(() => Promise.reject(new Error(`${this.name} needs ${this.command} on the PATH`)));
+    const kill = () => child.kill("SIGKILL");
+    process.on("exit", kill);
+    this.child = child;
+    this.exited = once(child, "exit").then(() => process.off("exit", kill));
+    for (const deadline = Date.now() + START_MS; !(await accepts(this.port)); await sleep(100)) {
+      if (child.exitCode === null && child.signalCode === null && Date.now() < deadline) continue;
+      throw new Error(`${this.name} did not start:\n${readFileSync(this.logFile, "utf8").slice(-2000)}`);
+    }
+    return this;
+  }
+
+  async stop(signal = "SIGKILL") {
+    this.child?.kill(signal);
+    await this.exited;
+  }
+}

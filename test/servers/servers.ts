@@ -1,0 +1,43 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { inject, onTestFinished } from "vitest";
+import { openKafkaLog } from "../../platform/log/kafka.js";
+import { kafkaSettings } from "../../schemas/settings/cluster.js";
+import { clickHouseServer } from "../../scripts/services/clickhouse.mjs";
+import { kafkaServer } from "../../scripts/services/kafka.mjs";
+import { freePort } from "../../scripts/services/server.mjs";
+import { scratchFolder } from "../support/scratch.js";
+
+async function forThisTest(create, options) {
+  const server = await create({
+    folder: await scratchFolder(),
+    port: await freePort(),
+    tcpPort: await freePort(),
+    ...options,
+  });
+  onTestFinished(() => server.stop());
+  return server;
+}
+
+/** Servers of the test's own, not yet started. */
+export const ownKafka = (options?) => forThisTest(kafkaServer, options);
+export const ownClickHouse = (options?) => forThisTest(clickHouseServer, options);
+
+export const testKafkaSettings = () => ({
+  prefix: `test-${randomUUID().slice(0, 8)}.`,
+  partitions: 4,
+  session_timeout_ms: 6000,
+});
+
+const retry = (work) => work().catch(() => sleep(200).then(() => retry(work)));
+
+export function kafkaLog({ brokers = inject("brokers"), password, ...settings } = {}) {
+  const options = {
+    ...kafkaSettings.parse({ ...testKafkaSettings(), ...settings }),
+    brokers: brokers.split(","),
+    password,
+  };
+  const log = openKafkaLog(options, retry);
+  onTestFinished(() => log.close());
+  return Object.assign(log, { prefix: options.prefix });
+}
