@@ -1,6 +1,7 @@
 import { unescape as unescapeUrl } from "node:querystring";
 import { decodeBuffer } from "encoding-sniffer";
 import type { ReadPage } from "../../schemas/page.js";
+import { readApart } from "./converted/apart.js";
 import type { Draft } from "./draft.js";
 import { type FileType, fileTypeOf, mediaTypeOf, PAGE_JSON } from "./file-types.js";
 import { readHtml } from "./html/read-html.js";
@@ -21,6 +22,8 @@ export interface Document {
   body: Buffer;
 }
 
+const MAX_MARKDOWN_IN_PROCESS = 100_000;
+
 function textOf({ body, contentType = "" }: Document, fileType: FileType): string {
   const text = decodeBuffer(body, {
     transportLayerEncodingLabel: /charset\s*=\s*["']?([\w:.-]+)/i.exec(contentType)?.[1],
@@ -38,8 +41,15 @@ async function draftOf(document: Document, fileType: FileType): Promise<Draft> {
   switch (fileType) {
     case "html":
       return readHtml(textOf(document, fileType), url);
-    default:
+    case "txt":
       return readPlainText(textOf(document, fileType), url);
+    case "md": {
+      const text = textOf(document, fileType);
+      if (text.length > MAX_MARKDOWN_IN_PROCESS) return readApart({ fileType, url, content: Buffer.from(text) });
+      return (await import("./converted/markdown.js")).readMarkdown(text, url);
+    }
+    default:
+      return readApart({ fileType, url, content: body });
   }
 }
 

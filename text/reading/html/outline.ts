@@ -224,7 +224,7 @@ export class Outline implements MarkupListener {
     this.pendingLinkText = 0;
     region.text += text.length;
     region.linkText += linkText;
-    if (text.length - linkText >= MIN_PROSE_CHARACTERS) region.prose += text.length - linkText;
+    if (text.length - linkText >= MIN_PROSE_CHARACTERS) region.ownProse += text.length - linkText;
     if (label && text.length <= MAX_LABEL_CHARACTERS) {
       this.addBlock({
         text,

@@ -19,6 +19,10 @@ export interface Region {
   linkText: number;
   /** Text in sentences rather than in labels or links. */
   prose: number;
+  /** The prose that is in no descendant. */
+  ownProse: number;
+  /** It is or holds an `h1`. */
+  holdsTitle: boolean;
   holdsMain: boolean;
   boilerplate: boolean;
 }
@@ -80,6 +84,8 @@ export function createRegion(parent?: Region, tag?: Tag, attributes?: Attributes
     text: 0,
     linkText: 0,
     prose: 0,
+    ownProse: 0,
+    holdsTitle: name === "h1",
     holdsMain: purpose === "main" || purpose === "story",
     boilerplate: false,
   };
