@@ -1,6 +1,6 @@
 import { targetOf } from "./url.js";
 
-const MAX_LENGTH = 2048;
+export const MAX_URL_LENGTH = 2048;
 const MAX_DEPTH = 24;
 const MAX_USES_OF_SEGMENT = 4;
 const MAX_PARAMETERS = 20;
@@ -26,7 +26,7 @@ function repeatsItself(path: string, segments: string[]): boolean {
 
 /** Why a URL in normal form looks like one of an endless series, or undefined if it does not. */
 export function trapIn(url: string, now = Date.now()): string | undefined {
-  if (url.length > MAX_LENGTH) return `the URL is longer than ${MAX_LENGTH} characters`;
+  if (url.length > MAX_URL_LENGTH) return `the URL is longer than ${MAX_URL_LENGTH} characters`;
   const target = targetOf(url);
   const [path = ""] = target.split("?", 1);
   const segments = path.split("/").slice(1);

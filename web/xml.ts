@@ -3,6 +3,7 @@ import { decodeHTMLStrict } from "entities";
 import { Parser } from "htmlparser2";
 import { UserError } from "../platform/errors.js";
 import { decompress, isGzip } from "./compression.js";
+import { MAX_URL_LENGTH } from "./traps.js";
 
 /** The limit that the sitemap protocol sets, after decompression. */
 export const MAX_DOCUMENT_BYTES = 50 * 1024 * 1024;
@@ -136,7 +137,9 @@ export function baseOf(element: XmlElement | undefined, documentUrl: string): st
   if (!element) return documentUrl;
   const outer = baseOf(element.parent, documentUrl);
   const base = element.attributes["xml:base"];
-  return (base && URL.parse(base, outer)?.href) || outer;
+  // A huge base would be copied into the address of every entry.
+  if (!base || base.length + outer.length > MAX_URL_LENGTH) return outer;
+  return URL.parse(base, outer)?.href ?? outer;
 }
 
 /** The error for a document that is not of the kind that was expected. */

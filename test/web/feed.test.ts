@@ -83,6 +83,11 @@ describe("feeds", () => {
     expect(parseFeed(latin('<?xml version="1.0" encoding="ISO-8859-1"?>'), SITE, "").title).toBe("Köln");
   });
 
+  test("a base too long for a URL is ignored", () => {
+    const { items } = feedOf(`<feed xml:base="/${"a".repeat(5000)}/"><entry><link href="a"/></entry></feed>`);
+    expect(items).toMatchObject([{ url: `${SITE}/news/a` }]);
+  });
+
   test("declared entities are never expanded", () => {
     const doctype = '<!DOCTYPE rss [<!ENTITY a "owl"><!ENTITY b "&a;&a;">]>';
     expect(feedOf(doctype + rss("<title>&b;</title>")).title).toBe("&b;");
