@@ -51,3 +51,18 @@ export interface SearchResult {
   searched_for?: string;
   facets?: Record<"site" | "language", { value: string; count: number }[]>;
 }
+
+/** What scores depend on beyond a page itself. Those of several slices of an index add up, field by field. */
+export interface Statistics {
+  pages: number;
+  totalLength: number;
+  /** For each term of the query, how many pages have it. */
+  frequencies: Record<string, number>;
+}
+
+export interface SearchScope {
+  /** Score by these instead of by this index's own. */
+  statistics?: Statistics;
+  /** Only these pages may match. */
+  urls?: readonly string[];
+}

@@ -1,0 +1,205 @@
+import type { SearchSettings } from "../../schemas/settings/search.js";
+import { latinStemmerOf } from "../../text/analysis/stem.js";
+import { boostedRows } from "./ranking/boosts.js";
+import { standingFactor } from "./ranking/formulas.js";
+import { withRoom } from "./storage/bytes.js";
+import type { Catalog, Opened } from "./storage/catalog.js";
+import type { Extent } from "./storage/dictionary.js";
+import { END } from "./storage/postings.js";
+import { PAGE_ROW, type Profile, RANK_ROW, ROW, ROW_WIDTH, type Segment } from "./storage/segment.js";
+import { StoredPage } from "./storage/stored-page.js";
+
+/** A page is visible to a caller when its `access` is at least the caller's audience. */
+export const PRIVILEGED = 1;
+export const PUBLIC = 2;
+export type Audience = typeof PRIVILEGED | typeof PUBLIC;
+
+const MOST_REMEMBERED_COUNTS = 20_000;
+
+/** What one audience sees of one segment. */
+interface View {
+  rows: number;
+  /** For postings that were counted since it last changed, by where they start: how many are visible. */
+  counts: Map<number, number>;
+}
+
+class Totals {
+  pages = 0;
+  totalLength = 0;
+  readonly pagesByLanguage = new Map<string, number>();
+  readonly views = new WeakMap<Segment, View>();
+}
+
+/** What filters and scores need of every page, in arrays by slot. It changes only between searches. */
+export class PageTable {
+  slots = 0;
+  access = new Uint8Array(0);
+  length = new Uint32Array(0);
+  publishedAt = new Float64Array(0);
+  /** The URL's id, as far as a double holds it. It breaks ties. */
+  id = new Float64Array(0);
+  /** An index into `profiles`. 0 stands for a page that has not arrived. */
+  profile = new Int32Array(0);
+  /** Link rank, trust and spam as one factor, and the operator's factor. Both are 1 unless a record says otherwise. */
+  standing = new Float32Array(0);
+  boost = new Float32Array(0);
+  readonly profiles: Profile[] = [
+    { host: "", language: "", country: "", fileType: "", slowness: 0, restricted: false, removed: true },
+  ];
+  private duplicate = new Uint8Array(0);
+  private readonly profileNumbers = new Map<string, number>();
+  private readonly storedStarts = new WeakMap<Segment, Uint32Array>();
+  readonly totals = { [PRIVILEGED]: new Totals(), [PUBLIC]: new Totals() };
+
+  constructor(
+    readonly catalog: Catalog,
+    private readonly boosts: SearchSettings["boosts"],
+  ) {}
+
+  add(opened: Opened): void {
+    const { segment, table } = opened;
+    const slots = segment.slots.map((_, row) => table[row * ROW_WIDTH + ROW.slot]);
+    this.grow(slots.reduce((most, slot) => Math.max(most, slot + 1), this.slots));
+    if (segment.kind === "pages") {
+      const boosts = boostedRows(segment, this.boosts);
+      for (const slot of slots) this.count(slot, -1);
+      this.catalog.add(opened);
+      this.takePages(opened, boosts);
+      for (const slot of slots) this.count(slot, 1);
+    } else {
+      this.catalog.add(opened);
+      if (segment.kind === "ranks") this.takeRanks(opened);
+    }
+  }
+
+  private grow(slots: number): void {
+    this.access = withRoom(this.access, slots);
+    this.length = withRoom(this.length, slots);
+    this.publishedAt = withRoom(this.publishedAt, slots);
+    this.id = withRoom(this.id, slots);
+    this.profile = withRoom(this.profile, slots);
+    this.duplicate = withRoom(this.duplicate, slots);
+    this.standing = withRoom(this.standing, slots).fill(1, this.slots, slots);
+    this.boost = withRoom(this.boost, slots);
+    this.slots = slots;
+  }
+
+  private takePages({ segment, table }: Opened, boosts: Map<number, number>): void {
+    const profiles = segment.profiles.map((json) => {
+      if (!this.profileNumbers.has(json)) this.profileNumbers.set(json, this.profiles.push(JSON.parse(json)) - 1);
+      return this.profileNumbers.get(json) as number;
+    });
+    const starts = new Uint32Array(segment.slots.length + 1);
+    this.storedStarts.set(segment, starts);
+    for (let row = 0, at = 0; row < segment.slots.length; row++, at += ROW_WIDTH) {
+      starts[row + 1] = starts[row] + table[at + PAGE_ROW.storedBytes];
+      const slot = segment.slots[row];
+      if (slot < 0) continue;
+      this.profile[slot] = profiles[table[at + PAGE_ROW.profile]];
+      this.length[slot] = table[at + PAGE_ROW.length];
+      this.publishedAt[slot] = table[at + PAGE_ROW.publishedAt];
+      this.id[slot] = table[at + ROW.idHigh] * 2 ** 32 + table[at + ROW.idLow];
+      this.boost[slot] = boosts.get(row) ?? 1;
+    }
+  }
+
+  private takeRanks({ segment, table }: Opened): void {
+    for (let row = 0, at = 0; row < segment.slots.length; row++, at += ROW_WIDTH) {
+      const slot = segment.slots[row];
+      if (slot < 0) continue;
+      this.standing[slot] = standingFactor(
+        table[at + RANK_ROW.authority],
+        table[at + RANK_ROW.trust],
+        table[at + RANK_ROW.spam],
+      );
+      if (this.duplicate[slot] === table[at + RANK_ROW.duplicate]) continue;
+      this.count(slot, -1);
+      this.duplicate[slot] = table[at + RANK_ROW.duplicate];
+      this.count(slot, 1);
+    }
+  }
+
+  /** Takes a page out of the totals before it changes, or puts it back after. */
+  private count(slot: number, sign: 1 | -1): void {
+    const segment = this.catalog.shelves.pages.segmentOf(slot);
+    if (!segment) return;
+    const { language, restricted, removed } = this.profiles[this.profile[slot]];
+    this.access[slot] = removed || this.duplicate[slot] ? 0 : restricted ? PRIVILEGED : PUBLIC;
+    for (let audience = this.access[slot]; audience > 0; audience--) {
+      const totals = this.totals[audience as Audience];
+      totals.pages += sign;
+      totals.totalLength += sign * this.length[slot];
+      totals.pagesByLanguage.set(language, (totals.pagesByLanguage.get(language) ?? 0) + sign);
+      const view = this.viewOf(segment, audience as Audience);
+      view.rows += sign;
+      if (view.counts.size > 0) view.counts.clear();
+    }
+  }
+
+  private viewOf(segment: Segment, audience: Audience): View {
+    const { views } = this.totals[audience];
+    let view = views.get(segment);
+    if (!view) {
+      view = { rows: 0, counts: new Map() };
+      views.set(segment, view);
+    }
+    return view;
+  }
+
+  /**
+   * How many of some postings belong to pages that an audience can see. Replaced, removed and hidden pages never count,
+   * so scores do not depend on which merges have run.
+   */
+  visibleIn(segment: Segment, extent: Extent, audience: Audience): number {
+    const view = segment.kind === "pages" ? this.viewOf(segment, audience) : undefined;
+    if (view?.rows === segment.slots.length) return extent.rows;
+    let count = view?.counts.get(extent.start);
+    if (count !== undefined) return count;
+    count = 0;
+    const cursor = segment.cursor(extent);
+    for (let row = cursor.next(); row !== END; row = cursor.next()) {
+      const slot = segment.slots[row];
+      if (slot >= 0 && this.access[slot] >= audience) count++;
+    }
+    if (view && view.counts.size >= MOST_REMEMBERED_COUNTS) view.counts.clear();
+    view?.counts.set(extent.start, count);
+    return count;
+  }
+
+  languages(audience: Audience): string[] {
+    const counts = [...this.totals[audience].pagesByLanguage];
+    return counts
+      .filter(([, pages]) => pages > 0)
+      .map(([language]) => language)
+      .sort();
+  }
+
+  stemmers(): string[] {
+    return [...new Set(["en", ...this.languages(PRIVILEGED).map(latinStemmerOf)])].sort();
+  }
+
+  /** A page's publication time, or 0 where it is unknown or still to come. */
+  publishedBy(slot: number, now: number): number {
+    return this.publishedAt[slot] <= now ? this.publishedAt[slot] : 0;
+  }
+
+  stored(slot: number): StoredPage {
+    const { pages } = this.catalog.shelves;
+    const segment = pages.segmentOf(slot) as Segment;
+    return new StoredPage(segment.file, (this.storedStarts.get(segment) as Uint32Array)[pages.rowOf(slot)]);
+  }
+
+  /** The slots of the live pages under the keys that start with `prefix`. */
+  slotsUnder(prefix: string, mostKeys?: number): number[] {
+    const slots: number[] = [];
+    for (const segment of this.catalog.shelves.pages.segments.values()) {
+      for (const entry of segment.dictionary.withPrefix(prefix, mostKeys)) {
+        const cursor = segment.cursor(entry);
+        for (let row = cursor.next(); row !== END; row = cursor.next()) {
+          if (segment.slots[row] >= 0) slots.push(segment.slots[row]);
+        }
+      }
+    }
+    return slots;
+  }
+}

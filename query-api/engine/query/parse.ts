@@ -1,0 +1,71 @@
+/** Past these, the rest of a query is left out. */
+const MAX_CHARACTERS = 2048;
+const MAX_OPERATORS = 16;
+
+export interface Clause {
+  text: string;
+  quoted: boolean;
+  inTitle: boolean;
+}
+
+export type Condition = { negated: boolean } & (
+  | { kind: "site" | "lang" | "filetype"; value: string }
+  | { kind: "before" | "after"; time: number }
+);
+
+export interface ParsedQuery {
+  /** Each is one clause, or several that were joined by OR. */
+  groups: Clause[][];
+  excluded: Clause[];
+  conditions: Condition[];
+}
+
+const PART = /(-(?=[\p{L}\p{N}_"]))?(?:(site|lang|filetype|intitle|before|after):(?=\S))?(?:"([^"]*)"?|([^\s"]+))/giu;
+
+function startOfDate(text: string): number | undefined {
+  const [, year, month = "1", day = "1"] = /^(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?$/.exec(text) ?? [];
+  const date = new Date(Date.UTC(Number(year), Number(month) - 1, Number(day)));
+  return date.getUTCMonth() === Number(month) - 1 ? date.getTime() : undefined;
+}
+
+function conditionOf(kind: string | undefined, value: string, negated: boolean): Condition | undefined {
+  if (kind === "site" || kind === "lang" || kind === "filetype") return { kind, value, negated };
+  if (kind !== "before" && kind !== "after") return undefined;
+  const time = startOfDate(value);
+  return time === undefined ? undefined : { kind, time, negated };
+}
+
+/** Any string is a query: what is not a well-formed operator is searched for as words. */
+export function parseQuery(q: string): ParsedQuery {
+  const query: ParsedQuery = { groups: [], excluded: [], conditions: [] };
+  const plain = q
+    .slice(0, MAX_CHARACTERS)
+    .toWellFormed()
+    .normalize()
+    .replace(/[“”„«»＂]/g, '"');
+  const parts = [...plain.matchAll(PART)];
+  let afterClause = false;
+  let joining = false;
+  for (const [at, [whole, minus, operator, phrase, word]] of parts.entries()) {
+    if (whole === "OR" && at > 0 && at < parts.length - 1) {
+      joining = afterClause;
+      continue;
+    }
+    const kind = operator?.toLowerCase();
+    const condition = conditionOf(kind, phrase ?? word, minus !== undefined);
+    const inTitle = kind === "intitle";
+    const clause = { text: kind && !inTitle ? whole : (phrase ?? word), quoted: phrase !== undefined, inTitle };
+    if (condition) query.conditions.push(condition);
+    else if (minus) query.excluded.push(clause);
+    else if (joining) query.groups[query.groups.length - 1].push(clause);
+    else query.groups.push([clause]);
+    afterClause = !condition && !minus;
+    joining = false;
+  }
+  query.conditions.splice(MAX_OPERATORS);
+  query.excluded.splice(MAX_OPERATORS);
+  // With nothing to take it away from, "-v" is a command's option.
+  if (query.groups.length + query.conditions.length === 0)
+    query.groups = query.excluded.splice(0).map((clause) => [clause]);
+  return query;
+}

@@ -1,0 +1,60 @@
+import type { List } from "./vocabulary.js";
+
+/** Each word has one bit of a 32-bit mask, and the two highest bits have other uses. */
+export const MAX_WORDS = 30;
+
+/** Something whose postings add to a page's score. */
+export interface PlannedWord {
+  label: string;
+  lists: List[];
+  /** How many visible pages of this index have it, at the least. */
+  pages: number;
+  /** Its rarity, less for a synonym or a bonus. */
+  weight: number;
+  /** 0 for a bonus, which adds to a page's score but makes no page match. */
+  bit: number;
+}
+
+/** One thing that was asked for. A page meets it by having all the words of any one of the masks. */
+export interface Need {
+  label: string;
+  masks: number[];
+  weight: number;
+  required: boolean;
+}
+
+/** Words that must stand in a row. */
+export interface Phrase {
+  words: List[][];
+  inTitle: boolean;
+}
+
+/** A word in the order of the query, for judging nearness. */
+export interface Step {
+  lists: List[];
+  weight: number;
+  /** Its place among the query's words, stop words included. */
+  place: number;
+  isStopWord: boolean;
+}
+
+/** A query, looked up in one index. */
+export interface Plan {
+  /** In the order that they are merged: required words, then the rarest first, then bonuses. */
+  words: PlannedWord[];
+  needs: Need[];
+  /** A page must have one phrase of each of these. */
+  phrases: Phrase[][];
+  excludedWords: List[];
+  excludedPhrases: Phrase[];
+  steps: Step[];
+  /** Each corrected word as it was typed, and what was searched for instead. */
+  corrections: Map<string, string>;
+  /** For each term that was weighed, how many pages of this index have it. */
+  frequencies: Map<string, number>;
+}
+
+export function meets({ masks }: Need, mask: number): boolean {
+  for (const needed of masks) if ((mask & needed) === needed) return true;
+  return false;
+}

@@ -1,0 +1,206 @@
+import { isStopWord, languageOfStopWords } from "../../../text/analysis/stop-words.js";
+import { termsOf } from "../../../text/analysis/tokens.js";
+import { rarity } from "../ranking/formulas.js";
+import { WEIGHTS } from "../ranking/weights.js";
+import type { Statistics } from "../types.js";
+import type { Clause, ParsedQuery } from "./parse.js";
+import { MAX_WORDS, type Need, type Phrase, type Plan, type PlannedWord } from "./plan.js";
+import type { Synonyms } from "./synonyms.js";
+import { type Unit, unitsOf } from "./units.js";
+import type { Vocabulary } from "./vocabulary.js";
+
+/** Limits on what one query may cost. What is past them is left out. */
+const MAX_UNITS = 100;
+const MAX_PHRASE_WORDS = 32;
+const MAX_CORRECTIONS = 3;
+/** Stop words help to judge nearness only in a query this short. */
+const MAX_UNITS_FOR_STOP_WORDS = 5;
+
+export interface PlanOptions {
+  vocabulary: Vocabulary;
+  synonyms: Synonyms;
+  verbatim: boolean;
+  statistics?: Statistics;
+}
+
+const isStrict = ({ quoted, inTitle }: Clause) => quoted || inTitle;
+
+export const planQuery = (query: ParsedQuery, options: PlanOptions): Plan => new Planner(options).plan(query);
+
+class Planner {
+  private readonly result: Plan = {
+    words: [],
+    needs: [],
+    phrases: [],
+    excludedWords: [],
+    excludedPhrases: [],
+    steps: [],
+    corrections: new Map(),
+    frequencies: new Map(),
+  };
+  private readonly words = new Map<string, PlannedWord>();
+  private readonly bonuses = new Map<string, PlannedWord>();
+  private readonly needOfUnit = new Map<Unit, Need>();
+  private correctionsTried = 0;
+  private readonly vocabulary: Vocabulary;
+
+  constructor(private readonly options: PlanOptions) {
+    this.vocabulary = options.vocabulary;
+  }
+
+  plan({ groups, excluded }: ParsedQuery): Plan {
+    let room = MAX_UNITS;
+    const parsed = groups
+      .map((group) =>
+        group.flatMap((clause) => {
+          const units = unitsOf(clause).slice(0, room);
+          room -= units.length;
+          return units.length > 0 ? [{ clause, units }] : [];
+        }),
+      )
+      .filter((group) => group.length > 0);
+    const all = parsed.flat().flatMap(({ units }) => units);
+    const stopWords = this.stopWordsAmong(all);
+
+    const isPlain = (group: (typeof parsed)[number]) => group.length === 1 && !isStrict(group[0].clause);
+    for (const group of parsed) if (!isPlain(group)) this.addGroup(group);
+    const plain = parsed.filter(isPlain).flatMap(([{ units }]) => units);
+    const telling = plain.filter((unit) => !stopWords.has(unit));
+    for (const unit of telling) this.correct(unit);
+    // Where there are more words than bits, the commonest are the ones left out.
+    for (const unit of telling.toSorted((a, b) => this.frequency(a.term) - this.frequency(b.term))) this.addNeed(unit);
+    this.addSynonyms(plain);
+    this.result.needs.push(...new Set(plain.flatMap((unit) => this.needOfUnit.get(unit) ?? [])));
+
+    this.addName(all);
+    this.addSteps(all, stopWords);
+    for (const clause of excluded) this.exclude(clause);
+    const required = this.result.needs.reduce(
+      (bits, { required, masks }) => (required ? masks.reduce((a, b) => a | b, bits) : bits),
+      0,
+    );
+    const isRequired = ({ bit }: PlannedWord) => Number((bit & required) !== 0);
+    const inOrder = [...this.words.values()].sort((a, b) => isRequired(b) - isRequired(a) || b.weight - a.weight);
+    this.result.words = [...inOrder, ...this.bonuses.values()];
+    return this.result;
+  }
+
+  /** None where they are all that the query has. */
+  private stopWordsAmong(units: Unit[]): Set<Unit> {
+    const language = languageOfStopWords(
+      units.map(({ folded }) => folded),
+      this.vocabulary.languages,
+    );
+    const stopWords = units.filter(({ folded }) => isStopWord(folded, language));
+    return new Set(stopWords.length < units.length ? stopWords : []);
+  }
+
+  private frequency(term: string): number {
+    const { pages } = this.vocabulary.forms(term);
+    this.result.frequencies.set(term, pages);
+    const given = this.options.statistics?.frequencies;
+    return given && Object.hasOwn(given, term) ? given[term] : pages;
+  }
+
+  private rarity(term: string): number {
+    const { table, audience } = this.vocabulary;
+    return rarity(this.frequency(term), (this.options.statistics ?? table.totals[audience]).pages);
+  }
+
+  /** The mask of some terms, or 0 where a page cannot have them all. */
+  private maskOf(terms: string[], weightOf = (term: string) => this.rarity(term)): number {
+    const added = terms.filter((term) => !this.words.has(term));
+    if (this.words.size + added.length > MAX_WORDS || terms.some((term) => this.frequency(term) === 0)) return 0;
+    for (const term of new Set(added)) {
+      this.words.set(term, {
+        label: term,
+        ...this.vocabulary.forms(term),
+        weight: weightOf(term),
+        bit: 1 << this.words.size,
+      });
+    }
+    return terms.reduce((mask, term) => mask | (this.words.get(term)?.bit ?? 0), 0);
+  }
+
+  private hasPieces({ pieces }: Unit): boolean {
+    return pieces.length > 1 && pieces.every((piece) => this.frequency(piece) > 0);
+  }
+
+  /** Only a word that no visible page has in any form is taken for a typo. */
+  private correct(unit: Unit): void {
+    if (this.options.verbatim || unit.unspaced || this.frequency(unit.term) > 0 || this.hasPieces(unit)) return;
+    if ((unit.partOf && this.frequency(unit.partOf) > 0) || this.options.synonyms.in([unit]).length > 0) return;
+    const term = this.correctionsTried++ < MAX_CORRECTIONS && this.vocabulary.correction(unit.term);
+    if (!term) return;
+    this.result.corrections.set(unit.typed, term);
+    Object.assign(unit, unitsOf({ text: term })[0]);
+  }
+
+  private addNeed(unit: Unit): void {
+    const { term, typed, pieces, partOf } = unit;
+    const twin = [...this.needOfUnit].find(([other]) => other.term === term)?.[1];
+    if (!twin && this.words.size >= MAX_WORDS) return;
+    const need = twin ?? { label: typed, masks: [], weight: this.rarity(term), required: false };
+    this.needOfUnit.set(unit, need);
+    const own = this.maskOf([term]) || (this.hasPieces(unit) ? this.maskOf(pieces) : 0);
+    const whole = partOf ? this.maskOf([partOf], () => WEIGHTS.joined * this.rarity(partOf)) : 0;
+    need.masks.push(...[own, whole].filter((mask) => mask !== 0 && !need.masks.includes(mask)));
+  }
+
+  /** A phrase, a word that must be in the title, or clauses joined by OR. */
+  private addGroup(group: { clause: Clause; units: Unit[] }[]): void {
+    const required = group.some(({ clause }) => isStrict(clause));
+    if (!required) for (const { units } of group) for (const unit of units) this.correct(unit);
+    const terms = group.map(({ units }) => units.map(({ term }) => term));
+    // A long phrase is found by its rarest words, and then checked whole.
+    const rarest = (own: string[]) => own.toSorted((a, b) => this.frequency(a) - this.frequency(b)).slice(0, 6);
+    const masks = terms.map((own) => this.maskOf(rarest(own))).filter((mask) => mask !== 0);
+    const weight = Math.min(...terms.map((own) => own.reduce((sum, term) => sum + this.rarity(term), 0)));
+    this.result.needs.push({ label: group.map(({ clause }) => clause.text).join(" OR "), masks, weight, required });
+    if (required) this.result.phrases.push(group.map(({ clause }) => this.phraseOf(clause)));
+  }
+
+  private phraseOf({ text, quoted, inTitle }: Clause): Phrase {
+    const listsOf = (term: string) =>
+      this.vocabulary.forms(term).lists.filter(({ segment, exact }) => segment.kind === "pages" && (exact || !quoted));
+    return { words: termsOf(text).slice(0, MAX_PHRASE_WORDS).map(listsOf), inTitle };
+  }
+
+  private addSynonyms(units: Unit[]): void {
+    for (const { start, end, terms } of this.options.synonyms.in(units)) {
+      const needs = units.slice(start, end).flatMap((unit) => this.needOfUnit.get(unit) ?? []);
+      // A rare synonym is worth no more than the common word that it stands in for.
+      const most = needs.reduce((sum, { weight }) => sum + weight, 0) / terms.length;
+      const mask =
+        needs.length > 0 ? this.maskOf(terms, (term) => WEIGHTS.synonym * Math.min(most, this.rarity(term))) : 0;
+      if (mask !== 0) for (const need of needs) need.masks.push(mask);
+    }
+  }
+
+  private addName(units: Unit[]): void {
+    if (units.length === 0) return;
+    const { lists } = this.vocabulary.named(units.map(({ folded }) => folded));
+    const weight = WEIGHTS.name * this.result.needs.reduce((sum, need) => sum + need.weight, 0);
+    this.bonuses.set("name", { label: "the whole query as a title or anchor", lists, pages: 0, weight, bit: 0 });
+  }
+
+  private addSteps(units: Unit[], stopWords: Set<Unit>): void {
+    for (const [place, unit] of units.entries()) {
+      const isStop = stopWords.has(unit);
+      if (
+        isStop ? units.length > MAX_UNITS_FOR_STOP_WORDS || this.result.needs.length === 0 : !this.words.has(unit.term)
+      )
+        continue;
+      const lists = this.vocabulary.forms(unit.term).lists.filter(({ segment }) => segment.kind === "pages");
+      const weight = isStop ? Math.max(WEIGHTS.stopWord, this.rarity(unit.term)) : this.rarity(unit.term);
+      if (this.result.steps.length < MAX_WORDS) this.result.steps.push({ lists, weight, place, isStopWord: isStop });
+    }
+  }
+
+  private exclude(clause: Clause): void {
+    const units = unitsOf(clause);
+    if (units.length === 1 && !isStrict(clause))
+      this.result.excludedWords.push(...this.vocabulary.forms(units[0].term).lists);
+    else if (units.length > 0) this.result.excludedPhrases.push(this.phraseOf(clause));
+  }
+}

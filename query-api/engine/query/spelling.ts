@@ -1,0 +1,49 @@
+import { fold } from "../../../text/analysis/fold.js";
+import { termOfKey, toBinary } from "../storage/keys.js";
+import { mayBeWithin, sketchOf } from "../storage/sketch.js";
+import type { Vocabulary } from "./vocabulary.js";
+
+/** A word with a digit is a code or a version, where a near miss is another thing. */
+const CORRECTABLE = /^[\p{L}\p{M}_]{4,30}$/u;
+const TWO_EDITS_FROM = 8;
+
+/** The insertions, deletions, substitutions and swaps of neighbours that turn one word into the other. */
+export function editDistance(a: string, b: string): number {
+  let older: number[] = [];
+  let previous = Array.from({ length: b.length + 1 }, (_, column) => column);
+  for (let i = 1; i <= a.length; i++) {
+    const row = [i];
+    for (let j = 1; j <= b.length; j++) {
+      row[j] = Math.min(previous[j] + 1, row[j - 1] + 1, previous[j - 1] + (a[i - 1] === b[j - 1] ? 0 : 1));
+      if (i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1]) row[j] = Math.min(row[j], older[j - 2] + 1);
+    }
+    [older, previous] = [previous, row];
+  }
+  return previous[b.length];
+}
+
+function commonestWithin(word: string, edits: number, prefix: string, vocabulary: Vocabulary): string {
+  const sketch = sketchOf(word, 1);
+  const candidates = new Set<string>();
+  for (const { dictionary } of vocabulary.segments) {
+    dictionary.sift(toBinary(prefix), (other, ordinal) => {
+      if (mayBeWithin(sketch, other, edits)) candidates.add(termOfKey(dictionary.at(ordinal).key));
+    });
+  }
+  let best = { term: "", pages: 0 };
+  for (const term of [...candidates].sort()) {
+    const pages = editDistance(word, fold(term)) <= edits && CORRECTABLE.test(term) ? vocabulary.pagesWith(term) : 0;
+    if (pages > best.pages) best = { term, pages };
+  }
+  return best.term;
+}
+
+/** The commonest visible word one edit away or, for a long word, two edits away with the same first letter. */
+export function bestCorrection(word: string, vocabulary: Vocabulary): string {
+  if (!CORRECTABLE.test(word)) return "";
+  const [first] = word;
+  return (
+    commonestWithin(word, 1, "", vocabulary) ||
+    (word.length < TWO_EDITS_FROM ? "" : commonestWithin(word, 2, first, vocabulary))
+  );
+}

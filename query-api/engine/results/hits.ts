@@ -1,0 +1,79 @@
+import { meets } from "../query/plan.js";
+import type { Ranked, Search } from "../ranking/rank.js";
+import { shareMet } from "../ranking/scorer.js";
+import type { Explanation, Hit, SearchResult } from "../types.js";
+import { highlight } from "./highlight.js";
+
+const FACET_VALUES = 20;
+
+export function hitsOf(search: Search, pages: Ranked[]): Hit[] {
+  const { request, plan, table, matcher } = search;
+  const terms = new Set<string>();
+  for (const { lists } of plan.words) for (const { term } of lists) terms.add(term);
+  const now = Date.now();
+  return pages.map((page) => {
+    const stored = table.stored(page.slot);
+    const { text, sectionTitle, fragment } = stored.passageAt(page.position);
+    const mask = matcher.maskOf(page.slot);
+    const publishedAt = table.publishedBy(page.slot, now);
+    const hit: Hit = {
+      url: stored.url,
+      title: stored.title,
+      snippet: highlight(text, terms),
+      score: page.score,
+      language: table.profiles[table.profile[page.slot]].language || null,
+      published_at: publishedAt ? new Date(publishedAt).toISOString() : null,
+      fresh: false,
+      completeness: Math.round(100 * shareMet(plan.needs, mask)) / 100,
+      missing: plan.needs.filter((need) => !meets(need, mask)).map(({ label }) => label),
+    };
+    if (fragment && page.position > 0) hit.section = { title: sectionTitle, url: sectionUrl(stored.url, fragment) };
+    if (request.explain) hit.explanation = explain(search, page);
+    return hit;
+  });
+}
+
+const sectionUrl = (url: string, fragment: string) =>
+  `${url}#${fragment.replace(/[^!-~]+|["<>`]/g, encodeURIComponent)}`;
+
+/** Each value is the sum of its parts. A factor is shown as what it adds or takes away. */
+function explain({ plan, scorer, matcher, table, filter }: Search, { slot, score, bonuses }: Ranked): Explanation {
+  const words = plan.words
+    .map((word) => ({ label: word.label, value: matcher.wordScore(word, slot, scorer) }))
+    .filter(({ value }) => value > 0);
+  let running = matcher.wordsScoreOf(slot);
+  const parts: Explanation[] = [{ label: "words", value: running, ...(words.length > 0 && { parts: words }) }];
+  const match = scorer.matchFactor(matcher.maskOf(slot));
+  for (const [label, factor] of [
+    ["missing words", match],
+    ["link rank, trust and spam", table.standing[slot]],
+    ["operator's boost", table.boost[slot]],
+    ["country and speed", filter.preference(slot)],
+  ] as const) {
+    parts.push({ label, value: running * (factor - 1) });
+    running *= factor;
+  }
+  parts.push(
+    { label: "has every word", value: match === 1 ? scorer.lead : 0 },
+    { label: "nearness and order", value: bonuses.nearness },
+    { label: "best passage", value: bonuses.bestPlace },
+    { label: "among the best of its site", value: bonuses.variety },
+  );
+  return { label: "score", value: score, parts: parts.filter(({ value }) => value !== 0) };
+}
+
+export function facetsOf({ table }: Search, matches: Iterable<number>): SearchResult["facets"] {
+  const byProfile = new Uint32Array(table.profiles.length);
+  for (const slot of matches) byProfile[table.profile[slot]]++;
+  const countsBy = (property: "host" | "language") => {
+    const counts = new Map<string, number>();
+    for (const [number, { [property]: value }] of table.profiles.entries()) {
+      if (value && byProfile[number] > 0) counts.set(value, (counts.get(value) ?? 0) + byProfile[number]);
+    }
+    return [...counts]
+      .map(([value, count]) => ({ value, count }))
+      .sort((a, b) => b.count - a.count || (a.value < b.value ? -1 : 1))
+      .slice(0, FACET_VALUES);
+  };
+  return { site: countsBy("host"), language: countsBy("language") };
+}

@@ -1,0 +1,62 @@
+import { fold } from "../../../text/analysis/fold.js";
+import { wordsOf } from "../../../text/analysis/words.js";
+import { unitsOf } from "../query/units.js";
+import type { Vocabulary } from "../query/vocabulary.js";
+import { nameKey, stemPrefix, termOfKey, toBinary } from "../storage/keys.js";
+import { popularityOf } from "../storage/sketch.js";
+
+const MAX_CHARACTERS = 200;
+/** How many titles and words are looked at in each segment. */
+const TITLES_READ = 64;
+const WORDS_READ = 24;
+
+/** Titles that start with what was typed: the best known first, and then the shortest. */
+function titlesFor(q: string, { table, audience }: Vocabulary): string[] {
+  const prefix = nameKey(wordsOf(q));
+  return [...new Set(table.slotsUnder(prefix, TITLES_READ))]
+    .filter((slot) => table.access[slot] >= audience)
+    .sort((a, b) => table.standing[b] - table.standing[a] || table.id[a] - table.id[b])
+    .slice(0, TITLES_READ)
+    .map((slot) => table.stored(slot).title);
+}
+
+/** The index's words that start with a folded prefix, the commonest first. */
+function wordsFor(prefix: string, vocabulary: Vocabulary): string[] {
+  const terms = new Set<string>();
+  for (const { dictionary } of vocabulary.segments) {
+    const byPopularity: number[][] = Array.from({ length: 32 }, () => []);
+    dictionary.sift(toBinary(prefix), (sketch, ordinal) => {
+      const peers = byPopularity[popularityOf(sketch)];
+      if (peers.length < WORDS_READ) peers.push(ordinal);
+    });
+    for (const ordinal of byPopularity.reverse().flat().slice(0, WORDS_READ))
+      terms.add(termOfKey(dictionary.at(ordinal).key));
+    // Keys start with the stem, and "runni" has already gone past that of "running".
+    for (let length = 2; length < prefix.length; length++) {
+      for (const ending of ["", "e", "i"]) {
+        for (const { key } of dictionary.withPrefix(stemPrefix(prefix.slice(0, length) + ending)))
+          terms.add(termOfKey(key));
+      }
+    }
+  }
+  return [...terms]
+    .filter((term) => fold(term).startsWith(prefix))
+    .map((term) => ({ term, pages: vocabulary.pagesWith(term) }))
+    .filter(({ pages }) => pages > 0)
+    .sort((a, b) => b.pages - a.pages || (a.term < b.term ? -1 : 1))
+    .map(({ term }) => term);
+}
+
+/** Completions of the last word, and whole titles, which get half of the places or all that are left. */
+export function suggest(typed: string, limit: number, vocabulary: Vocabulary): string[] {
+  const q = typed.slice(0, MAX_CHARACTERS).toWellFormed().normalize().trimStart();
+  const last = unitsOf({ text: q }).at(-1);
+  if (!last) return [];
+  const before = q.slice(0, -last.typed.length);
+  const words = q.endsWith(last.typed) ? wordsFor(last.folded, vocabulary).map((word) => before + word) : [];
+  const titles = [...new Set(titlesFor(q, vocabulary))];
+  const half = Math.max(limit - titles.length, Math.floor(limit / 2));
+  const inOrder = before ? [...titles, ...words] : [...words.slice(0, half), ...titles, ...words.slice(half)];
+  const seen = new Set<string>();
+  return inOrder.filter((text) => !seen.has(text.toLowerCase()) && seen.add(text.toLowerCase())).slice(0, limit);
+}

@@ -1,0 +1,128 @@
+import type { SearchSettings } from "../../schemas/settings/search.js";
+import { type Audience, PageTable, PRIVILEGED, PUBLIC } from "./page-table.js";
+import { Filter } from "./query/filter.js";
+import { parseQuery } from "./query/parse.js";
+import { planQuery } from "./query/planner.js";
+import { Synonyms } from "./query/synonyms.js";
+import { Vocabulary } from "./query/vocabulary.js";
+import { Matcher } from "./ranking/matcher.js";
+import { rank, type Search } from "./ranking/rank.js";
+import { Scorer } from "./ranking/scorer.js";
+import { facetsOf, hitsOf } from "./results/hits.js";
+import { suggest } from "./results/suggest.js";
+import { Catalog } from "./storage/catalog.js";
+import { type Manifest, readManifest } from "./storage/manifest.js";
+import { CorruptIndex, PageCache } from "./storage/paged-file.js";
+import type { SearchRequest, SearchResult, SearchScope, Statistics } from "./types.js";
+
+export { CorruptIndex };
+
+const NO_INDEX: Manifest = { epoch: "", segments: [], nextSegment: 0 };
+
+const stateOf = ({ epoch, segments }: Manifest) => `${epoch} ${segments}`;
+
+/** Answers from the serving index in a folder. Any method but `close` may throw `CorruptIndex`. */
+export class Searcher {
+  private manifest = NO_INDEX;
+  private table: PageTable;
+  private matcher: Matcher;
+  private vocabularies: Partial<Record<Audience, Vocabulary>> = {};
+  private readonly cache: PageCache;
+  private readonly synonyms: Synonyms;
+  private readonly mostBoost: number;
+
+  private constructor(
+    private readonly folder: string,
+    private readonly settings: SearchSettings,
+  ) {
+    this.cache = new PageCache(settings.memory_mb * 2 ** 20);
+    this.synonyms = new Synonyms(settings.synonyms);
+    this.mostBoost = Math.max(1, ...settings.boosts.map(({ factor }) => factor));
+    this.table = this.emptyTable();
+    this.matcher = new Matcher(this.table);
+  }
+
+  static async open(folder: string, settings: SearchSettings): Promise<Searcher> {
+    const searcher = new Searcher(folder, settings);
+    await searcher.refresh();
+    return searcher;
+  }
+
+  /** Takes in what the writer has committed. It costs in proportion to the rows of the new segments. */
+  async refresh(): Promise<void> {
+    for (let manifest = this.latest(); stateOf(manifest) !== stateOf(this.manifest); ) {
+      try {
+        this.load(manifest);
+      } catch (error) {
+        // The writer may have merged a segment away between the reading of the list and the opening of the file.
+        const failed = manifest;
+        manifest = this.latest();
+        if (!(error instanceof CorruptIndex) || stateOf(manifest) === stateOf(failed)) throw error;
+      }
+    }
+  }
+
+  search(request: SearchRequest, scope: SearchScope = {}): SearchResult {
+    const search = this.prepare(request, scope);
+    const { pages, total, matches } = rank(search);
+    const result: SearchResult = { total, qdf: 0, hits: hitsOf(search, pages) };
+    const { corrections } = search.plan;
+    if (corrections.size > 0)
+      result.searched_for = request.q
+        .normalize()
+        .replace(/[\p{L}\p{M}\p{N}_]+/gu, (word) => corrections.get(word) ?? word);
+    if (request.facets) result.facets = facetsOf(search, matches);
+    return result;
+  }
+
+  /** This index's part of the statistics that a request is scored by. */
+  statistics(request: SearchRequest): Statistics {
+    const { pages, totalLength } = this.table.totals[this.vocabularyFor(request).audience];
+    return { pages, totalLength, frequencies: Object.fromEntries(this.prepare(request, {}).plan.frequencies) };
+  }
+
+  suggest(q: string, options: { limit: number; privileged: boolean }): string[] {
+    return suggest(q, options.limit, this.vocabularyFor(options));
+  }
+
+  close(): void {
+    this.table.catalog.keepOnly([]);
+  }
+
+  private prepare(request: SearchRequest, { statistics, urls }: SearchScope): Search {
+    const { table, matcher, synonyms } = this;
+    const vocabulary = this.vocabularyFor(request);
+    const query = parseQuery(request.q);
+    const plan = planQuery(query, { vocabulary, synonyms, verbatim: request.verbatim ?? false, statistics });
+    const filter = new Filter(table, vocabulary.audience, request, query.conditions, urls);
+    const scorer = new Scorer(plan, table, filter, statistics ?? table.totals[vocabulary.audience], this.mostBoost);
+    return { request, plan, filter, scorer, matcher, table };
+  }
+
+  private vocabularyFor({ privileged }: { privileged: boolean }): Vocabulary {
+    const audience = privileged ? PRIVILEGED : PUBLIC;
+    this.vocabularies[audience] ??= new Vocabulary(this.table, audience);
+    return this.vocabularies[audience];
+  }
+
+  private latest(): Manifest {
+    return readManifest(this.folder) ?? NO_INDEX;
+  }
+
+  private emptyTable(): PageTable {
+    return new PageTable(new Catalog(this.folder, this.cache), this.settings.boosts);
+  }
+
+  private load(manifest: Manifest): void {
+    const table = manifest.epoch === this.manifest.epoch ? this.table : this.emptyTable();
+    for (const opened of table.catalog.open(manifest.segments)) table.add(opened);
+    table.catalog.keepOnly(manifest.segments);
+    if (table !== this.table) {
+      this.close();
+      this.table = table;
+      this.matcher = new Matcher(table);
+    }
+    this.manifest = manifest;
+    this.vocabularies = {};
+  }
+}

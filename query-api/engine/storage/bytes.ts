@@ -1,0 +1,103 @@
+/** A buffer that grows. Whole numbers below 2^32 take seven bits a byte. */
+export class ByteWriter {
+  buffer = Buffer.allocUnsafeSlow(1024);
+  length = 0;
+
+  private reserve(bytes: number): void {
+    if (this.length + bytes <= this.buffer.length) return;
+    const larger = Buffer.allocUnsafeSlow(2 * (this.length + bytes));
+    this.buffer.copy(larger, 0, 0, this.length);
+    this.buffer = larger;
+  }
+
+  number(value: number): void {
+    this.reserve(5);
+    let rest = value;
+    for (; rest > 127; rest >>>= 7) this.buffer[this.length++] = rest | 128;
+    this.buffer[this.length++] = rest;
+  }
+
+  uint32(value: number): void {
+    this.reserve(4);
+    this.length = this.buffer.writeUInt32LE(value, this.length);
+  }
+
+  bytes(source: Uint8Array, start = 0, end = source.length): void {
+    this.reserve(end - start);
+    if (end - start > 48) {
+      this.buffer.set(new Uint8Array(source.buffer, source.byteOffset + start, end - start), this.length);
+      this.length += end - start;
+    } else for (let at = start; at < end; at++) this.buffer[this.length++] = source[at];
+  }
+
+  /** A string that holds one byte in each character, from `start` on. */
+  binary(source: string, start: number): void {
+    this.number(source.length - start);
+    this.reserve(source.length - start);
+    for (let at = start; at < source.length; at++) this.buffer[this.length++] = source.charCodeAt(at);
+  }
+
+  text(value: string): void {
+    const bytes = Buffer.byteLength(value);
+    this.number(bytes);
+    this.reserve(bytes);
+    this.length += this.buffer.write(value, this.length);
+  }
+
+  /** Valid until the next write. */
+  view(): Buffer {
+    return this.buffer.subarray(0, this.length);
+  }
+}
+
+const NOTHING = Buffer.alloc(0);
+
+export class ByteReader {
+  constructor(
+    public buffer: Buffer = NOTHING,
+    public at = 0,
+  ) {}
+
+  number(): number {
+    let byte = this.buffer[this.at++];
+    if (byte < 128) return byte;
+    let value = byte & 127;
+    for (let shift = 7; byte > 127; shift += 7) {
+      byte = this.buffer[this.at++];
+      value |= (byte & 127) << shift;
+    }
+    return value >>> 0;
+  }
+
+  text(): string {
+    const bytes = this.number();
+    this.at += bytes;
+    return this.buffer.toString("utf8", this.at - bytes, this.at);
+  }
+
+  skipText(): void {
+    const bytes = this.number();
+    this.at += bytes;
+  }
+}
+
+type Numbers = Uint8Array | Int32Array | Uint32Array | Float32Array | Float64Array;
+
+/** The same array if it is long enough, or else a longer copy. */
+export function withRoom<Array extends Numbers>(array: Array, length: number): Array {
+  if (length <= array.length) return array;
+  const larger = new (array.constructor as new (length: number) => Array)(Math.ceil(length * 1.25) + 64);
+  larger.set(array);
+  return larger;
+}
+
+/** The last of `count` places for which `holds` is true, or -1. It must be true up to some place and false after it. */
+export function lastWhere(count: number, holds: (place: number) => boolean): number {
+  let [low, high] = [-1, count - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (holds(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
