@@ -1,4 +1,4 @@
-import type { DeadLetter } from "./records/control.js";
+import type { DeadLetter, SearchMade } from "./records/control.js";
 import type { PageFetched, Visit } from "./records/crawl.js";
 import type { PageAnchors, PageLinks, RankUpdated } from "./records/graph.js";
 import type { PageTokens } from "./records/tokens.js";
@@ -20,7 +20,7 @@ export interface Source {
   kind: (typeof SOURCE_KINDS)[number];
   /** Where `url` led after its redirects. */
   landing: string;
-  /** The prefix of the URLs that this source lets in; "" for a feed. */
+  /** The prefix of the URLs that a site lets in; "" for a sitemap or feed, which lets in what it lists. */
   scope: string;
   /** The origin that the operator named, if it was private then; otherwise "". */
   privateOrigin: string;
@@ -40,8 +40,13 @@ export interface KnownUrl {
   kind?: number;
   depth?: number;
   hops?: number;
-  sponsor?: string;
+  sameness?: number;
+  sponsors?: string[];
+  /** Why it was not let in when it was found. It counts only while nothing wants the URL. */
+  refusal?: string;
+  importance?: number;
   foundOn?: string;
+  /** It is due if it was last visited before this. 1 asks for a first visit only. */
   wantedAt?: number;
   /** When it was last asked for in the submitted lane, and in the news lane. */
   submittedAt?: number;
@@ -49,7 +54,12 @@ export interface KnownUrl {
   leasedAt?: number;
 }
 
-export type StoredPage = Omit<PageFetched, "task" | "body"> & { url: string; depth: number; body64: string };
+export type StoredPage = Omit<PageFetched, "task" | "body"> & {
+  url: string;
+  version: number;
+  depth: number;
+  body64: string;
+};
 
 export const sourcesTable = table<Source>("sources");
 export const knownUrlsTable = table<KnownUrl>("known_urls");
@@ -62,6 +72,7 @@ export const marksTable = table<{ name: string; value: number }>("marks");
 export const deadLettersTable = table<Omit<DeadLetter, "value"> & { value64: string; replayed?: boolean }>(
   "dead_letters",
 );
+export const searchesTable = table<SearchMade>("searches");
 export const pageTokensTable = table<PageTokens>("page_tokens");
 export const pageLinksTable = table<PageLinks>("page_links");
 export const pageAnchorsTable = table<PageAnchors>("page_anchors");

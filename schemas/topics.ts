@@ -1,6 +1,6 @@
 import type { RecordShape } from "./avro.js";
-import { DeadLetter, Signal } from "./records/control.js";
-import { PageFetched, UrlScheduled, UrlSubmitted, UrlsFound, Visit } from "./records/crawl.js";
+import { DeadLetter, ReindexStep, SearchMade, Signal } from "./records/control.js";
+import { PageFetched, UrlScheduled, UrlSubmitted, UrlsFound, UrlsUrgent, Visit } from "./records/crawl.js";
 import { PageAnchors, PageLinks, RankUpdated } from "./records/graph.js";
 import { PageTokens } from "./records/tokens.js";
 
@@ -14,7 +14,11 @@ export interface Topic<T = unknown> {
   fromText?(text: string): T;
 }
 
-const topic = <T>(name: string, shape: RecordShape<T>, rest: Omit<Topic<T>, "name" | "shape"> = {}): Topic<T> => ({
+const topic = <T>(
+  name: string,
+  shape: RecordShape<T>,
+  rest: NoInfer<Omit<Topic<T>, "name" | "shape">> = {},
+): Topic<T> => ({
   name,
   shape,
   ...rest,
@@ -31,6 +35,7 @@ function submissionFromText(text: string): UrlSubmitted {
 
 export const urlsSubmitted = topic("urls.submitted", UrlSubmitted, { ...byUrl, fromText: submissionFromText });
 export const urlsFound = topic("urls.found", UrlsFound, { key: ({ foundOn }) => foundOn });
+export const urlsUrgent = topic("urls.urgent", UrlsUrgent);
 /** Keyed by host, so that one fetcher owns a host's politeness. */
 export const urlsScheduled = topic("urls.scheduled", UrlScheduled, { key: ({ url }) => new URL(url).hostname });
 export const urlsVisited = topic("urls.visited", Visit, byUrl);
@@ -43,11 +48,14 @@ export const pagesAnchors = topic("pages.anchors", PageAnchors, byUrl);
 export const ranksUpdated = topic("ranks.updated", RankUpdated, byUrl);
 export const crawlChanged = topic("crawl.changed", Signal);
 export const graphChanged = topic("graph.changed", Signal);
+export const reindexSteps = topic("reindex.steps", ReindexStep);
+export const searchesMade = topic("searches.made", SearchMade);
 export const deadLetters = topic("dead-letters", DeadLetter);
 
 export const TOPICS: readonly Topic[] = [
   urlsSubmitted,
   urlsFound,
+  urlsUrgent,
   urlsScheduled,
   urlsVisited,
   pagesFetched,
@@ -58,5 +66,7 @@ export const TOPICS: readonly Topic[] = [
   ranksUpdated,
   crawlChanged,
   graphChanged,
+  reindexSteps,
+  searchesMade,
   deadLetters,
 ];

@@ -1,4 +1,5 @@
 import { normalizeEscapes, normalizeUrl, targetOf } from "./url.js";
+import { comparable, matches, type Pattern, patternOf } from "./url-pattern.js";
 
 /** The name that Freshet answers to, in lower case. */
 export const ROBOT_NAME = "freshet";
@@ -12,12 +13,9 @@ export interface Robots {
   sitemaps: string[];
 }
 
-interface Rule {
+interface Rule extends Pattern {
   allow: boolean;
   length: number;
-  /** The literal text around each wildcard. */
-  parts: string[];
-  anchored: boolean;
 }
 
 interface Group {
@@ -25,29 +23,11 @@ interface Group {
   delayMs?: number;
 }
 
-/** A rule spells a literal `*` or `$` as an escape, so both sides are compared in that spelling. */
-const comparable = (text: string): string => normalizeEscapes(text).replace(/[*$']/g, escapeOf);
-const escapeOf = (character: string): string => `%${character.charCodeAt(0).toString(16).toUpperCase()}`;
-
-function ruleOf(allow: boolean, pattern: string): Rule {
-  const anchored = pattern.endsWith("$");
-  const parts = (anchored ? pattern.slice(0, -1) : pattern).split(/\*+/).map(comparable);
-  return { allow, parts, anchored, length: normalizeEscapes(pattern).length };
-}
-
-/** Taking the first place where each part fits is always right, so nothing is tried twice. */
-function matches({ parts, anchored }: Rule, target: string): boolean {
-  let end = 0;
-  for (let index = 0; index < parts.length; index++) {
-    const part = parts[index] as string;
-    if (index === 0 && !target.startsWith(part)) return false;
-    const isLast = anchored && index > 0 && index === parts.length - 1;
-    const start = target.indexOf(part, isLast ? Math.max(end, target.length - part.length) : end);
-    if (start < 0) return false;
-    end = start + part.length;
-  }
-  return !anchored || end === target.length;
-}
+const ruleOf = (allow: boolean, text: string): Rule => ({
+  allow,
+  length: normalizeEscapes(text).length,
+  ...patternOf(text),
+});
 
 /** Patterns are compared byte by byte, so each character here is one byte. */
 function* recordsOf(body: Buffer): Generator<[key: string, value: string]> {

@@ -21,12 +21,17 @@ CREATE TABLE IF NOT EXISTS freshet.known_urls (
   kind SimpleAggregateFunction(max, UInt8),
   depth SimpleAggregateFunction(min, UInt16) DEFAULT 65535,
   hops SimpleAggregateFunction(min, UInt8) DEFAULT 255,
-  sponsor SimpleAggregateFunction(max, String),
+  sameness SimpleAggregateFunction(min, UInt16) DEFAULT 65535,
+  sponsors SimpleAggregateFunction(groupUniqArrayArray, Array(String)),
+  refusal SimpleAggregateFunction(max, String),
+  importance SimpleAggregateFunction(anyLast, Nullable(Float32)),
   foundOn SimpleAggregateFunction(max, String) CODEC(ZSTD(1)),
   wantedAt SimpleAggregateFunction(max, Int64),
   submittedAt SimpleAggregateFunction(max, Int64),
   announcedAt SimpleAggregateFunction(max, Int64),
   leasedAt SimpleAggregateFunction(max, Int64),
+  visitedKind SimpleAggregateFunction(max, UInt8),
+  visitedDepth SimpleAggregateFunction(min, UInt16) DEFAULT 65535,
   -- The visit's time above 22 bits of seconds to wait, so that the maximum keeps the latest visit's wait.
   lastVisit SimpleAggregateFunction(max, UInt64),
   visitedAt Int64 ALIAS bitShiftRight(lastVisit, 22),
@@ -38,6 +43,8 @@ CREATE TABLE IF NOT EXISTS freshet.visits (
   host LowCardinality(String),
   url String CODEC(ZSTD(1)),
   visitedAt Int64,
+  kind Enum8('page' = 0, 'sitemap' = 1, 'feed' = 2),
+  depth UInt16,
   status LowCardinality(String),
   reason String,
   crawledAt Int64,
@@ -46,6 +53,7 @@ CREATE TABLE IF NOT EXISTS freshet.visits (
   robots LowCardinality(String),
   redirectTo String,
   checksum String,
+  textHash String,
   etag String,
   lastModified String,
   language LowCardinality(String),
@@ -58,13 +66,15 @@ CREATE TABLE IF NOT EXISTS freshet.visits (
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, old_parts_lifetime = 10;
 
 CREATE MATERIALIZED VIEW IF NOT EXISTS freshet.visits_to_known_urls TO freshet.known_urls AS
-SELECT host, url, bitOr(bitShiftLeft(toUInt64(visitedAt), 22), least(waitSeconds, 0x3FFFFF)) AS lastVisit
+SELECT host, url, toUInt8(kind) AS visitedKind, depth AS visitedDepth,
+  bitOr(bitShiftLeft(toUInt64(visitedAt), 22), least(waitSeconds, 0x3FFFFF)) AS lastVisit
 FROM freshet.visits;
 
 -- The latest content of every fetched page, from which postings and links can be made again.
 CREATE TABLE IF NOT EXISTS freshet.repository (
   url String,
-  visitedAt Int64,
+  version Int64,
+  fetchedAt Int64,
   outcome LowCardinality(String),
   depth UInt16,
   httpStatus UInt16,
@@ -76,12 +86,14 @@ CREATE TABLE IF NOT EXISTS freshet.repository (
   etag String,
   lastModified String,
   restricted Bool,
-  imported Bool,
+  location String,
+  publishedAt Int64,
+  links Array(String),
   checksum String,
   body64 String EPHEMERAL,
   -- Already gzipped.
   body String DEFAULT base64Decode(body64) CODEC(NONE)
-) ENGINE = ReplacingMergeTree(visitedAt) ORDER BY url
+) ENGINE = ReplacingMergeTree(version) ORDER BY url
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, old_parts_lifetime = 10,
   index_granularity_bytes = 1048576, merge_max_block_size_bytes = 1048576;
 
@@ -102,3 +114,12 @@ CREATE TABLE IF NOT EXISTS freshet.dead_letters (
 ) ENGINE = ReplacingMergeTree(replayed) ORDER BY (at, topic, xxHash64(value64))
 TTL toDateTime(intDiv(at, 1000)) + INTERVAL 30 DAY
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
+
+CREATE TABLE IF NOT EXISTS freshet.searches (
+  at Int64,
+  query String,
+  total UInt32,
+  tookMs Float64
+) ENGINE = ReplacingMergeTree ORDER BY (at, query, tookMs)
+TTL toDateTime(intDiv(at, 1000)) + INTERVAL 30 DAY
+SETTINGS old_parts_lifetime = 10;

@@ -1,8 +1,8 @@
-import { bytes, enumeration, record, string, time, type ValueOf } from "../avro.js";
+import { bytes, double, enumeration, int, record, string, time, type ValueOf } from "../avro.js";
 
 /** Wakes a job. It is sent once the change that it tells of is in ClickHouse. */
 export const Signal = record("Signal", {
-  cause: enumeration("Cause", ["change", "clock", "start", "fetcher_started"]),
+  cause: enumeration("Cause", ["change", "clock", "leases_lost"]),
   at: time,
 });
 export type Signal = ValueOf<typeof Signal>;
@@ -17,3 +17,11 @@ export const DeadLetter = record("DeadLetter", {
   value: bytes,
 });
 export type DeadLetter = ValueOf<typeof DeadLetter>;
+
+export const SearchMade = record("SearchMade", { at: time, query: string, total: int, tookMs: double });
+export type SearchMade = ValueOf<typeof SearchMade>;
+
+/** Asks for the repository's pages after `afterUrl` to be parsed again. */
+export const ReindexStep = record("ReindexStep", { afterUrl: string });
+
+export const signal = (cause: Signal["cause"] = "change"): Signal[] => [{ cause, at: Date.now() }];

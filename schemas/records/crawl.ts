@@ -20,6 +20,8 @@ export type UrlKind = (typeof URL_KINDS)[number];
 export const LANES = ["recrawl", "discovered", "submitted", "news"] as const;
 export type Lane = (typeof LANES)[number];
 
+export const OPERATOR = "operator";
+
 export const UrlSubmitted = record("UrlSubmitted", {
   url: string,
   /** Came without the operator's authority: taken only inside a scope, and never fetched ahead of its time. */
@@ -27,29 +29,50 @@ export const UrlSubmitted = record("UrlSubmitted", {
 });
 export type UrlSubmitted = ValueOf<typeof UrlSubmitted>;
 
-/** Addresses that Freshet came upon by some other way than a page's links. */
+/** Addresses that Freshet came upon in one place. */
 export const UrlsFound = record("UrlsFound", {
   urls: array(string),
   kind: enumeration("UrlKind", URL_KINDS),
-  via: enumeration("Via", ["source", "redirect", "sitemap", "feed", "ping", "review"]),
+  via: enumeration("Via", ["link", "source", "redirect", "sitemap", "feed", "ping", "review"]),
   foundOn: string,
   foundAt: time,
   depth: int,
   /** Redirects in a row that led here. */
   hops: int,
   lane: enumeration("Lane", LANES),
-  /** What gives these URLs a place outside every scope: a feed's URL, "operator", or "" for nothing. */
-  sponsor: string,
+  /** What gives these URLs a place outside every scope: the URL of a source, or `OPERATOR`. */
+  sponsors: array(string),
+  /** Of the linking page: a hash of its words less numbers, and how long a run of repetitive pages led to it. */
+  gist: string,
+  sameness: int,
   /** For each URL, fetch it unless it was visited after this time. Empty: only if it was never visited. */
   wantedAt: array(time),
 });
 export type UrlsFound = ValueOf<typeof UrlsFound>;
 
+export const urlsFoundBy = (found: Pick<UrlsFound, "via" | "urls" | "foundOn"> & Partial<UrlsFound>): UrlsFound => ({
+  kind: "page",
+  foundAt: Date.now(),
+  depth: 0,
+  hops: 0,
+  lane: "discovered",
+  sponsors: [],
+  gist: "",
+  sameness: 0,
+  wantedAt: [],
+  ...found,
+});
+
+/** URLs that are in the crawl list and should not wait for the scheduler's next round. */
+export const UrlsUrgent = record("UrlsUrgent", { urls: array(string) });
+
 /** All that is known of a URL after an attempt to fetch it. Each replaces the one before. */
 export const Visit = record("Visit", {
   url: string,
-  /** Also the version of everything that came from this visit. */
+  /** When it was leased. It answers every wish made before then, and is the version of all that came of it. */
   visitedAt: time,
+  kind: enumeration("VisitKind", URL_KINDS),
+  depth: int,
   status: enumeration("VisitStatus", ["indexed", "excluded", "redirected", "gone", "failed"]),
   reason: string,
   /** The last time that the server answered. */
@@ -58,7 +81,9 @@ export const Visit = record("Visit", {
   fetchMs: int,
   robots: enumeration("RobotsVerdict", ["unknown", "allowed", "disallowed", "noindex"]),
   redirectTo: string,
+  /** Of the body, and of its main text: a page whose markup alone changed has not really changed. */
   checksum: string,
+  textHash: string,
   etag: string,
   lastModified: string,
   language: string,
@@ -73,6 +98,9 @@ export const Visit = record("Visit", {
 });
 export type Visit = ValueOf<typeof Visit>;
 
+/** A scheduled URL is handed out again if no visit has come of it in this time. */
+export const LEASE_MS = 3 * 60_000;
+
 /** A leased URL, with all that fetching and parsing it need to know. */
 export const UrlScheduled = record("UrlScheduled", {
   url: string,
@@ -80,7 +108,9 @@ export const UrlScheduled = record("UrlScheduled", {
   lane: enumeration("Lane", LANES),
   depth: int,
   hops: int,
-  sponsor: string,
+  sameness: int,
+  sponsors: array(string),
+  wantedAt: time,
   leasedAt: time,
   /** Why it may not be fetched, where only the scheduler can tell; otherwise "". */
   refusal: string,
@@ -90,8 +120,19 @@ export type UrlScheduled = ValueOf<typeof UrlScheduled>;
 
 export const PageFetched = record("PageFetched", {
   task: UrlScheduled,
-  visitedAt: time,
-  outcome: enumeration("Outcome", ["content", "unchanged", "redirect", "gone", "refused", "disallowed", "failed"]),
+  fetchedAt: time,
+  origin: enumeration("Origin", ["fetch", "import", "reindex"]),
+  /** Refused is by the crawl's own rules, disallowed by robots.txt, and unfit a kind or size that is not indexed. */
+  outcome: enumeration("Outcome", [
+    "content",
+    "unchanged",
+    "redirect",
+    "gone",
+    "refused",
+    "disallowed",
+    "unfit",
+    "failed",
+  ]),
   reason: string,
   httpStatus: int,
   fetchMs: int,
@@ -108,9 +149,48 @@ export const PageFetched = record("PageFetched", {
   sitemaps: array(string),
   /** Fetched with a site's secret, and not for everyone's eyes. */
   restricted: boolean,
-  imported: boolean,
+  /** What the page's source says of it, which counts for more than the page: a date, and links to add. */
+  publishedAt: time,
+  links: array(string),
   checksum: string,
   /** Gzipped. */
   body: bytes,
 });
 export type PageFetched = ValueOf<typeof PageFetched>;
+
+export const taskFor = (task: Pick<UrlScheduled, "url"> & Partial<UrlScheduled>): UrlScheduled => ({
+  kind: "page",
+  lane: "discovered",
+  depth: 0,
+  hops: 0,
+  sameness: 0,
+  sponsors: [],
+  wantedAt: 0,
+  leasedAt: 0,
+  refusal: "",
+  previous: null,
+  ...task,
+});
+
+export const pageFetched = (page: Pick<PageFetched, "task" | "outcome"> & Partial<PageFetched>): PageFetched => ({
+  fetchedAt: Date.now(),
+  origin: "fetch",
+  reason: "",
+  httpStatus: 0,
+  fetchMs: 0,
+  address: "",
+  contentType: "",
+  contentLanguage: "",
+  robotsHeader: "",
+  etag: "",
+  lastModified: "",
+  location: "",
+  retryAfterSeconds: 0,
+  sitemaps: [],
+  restricted: false,
+  publishedAt: 0,
+  links: [],
+  checksum: "",
+  body: Buffer.alloc(0),
+  ...page,
+});

@@ -1,0 +1,144 @@
+import { setMaxListeners } from "node:events";
+import { deadLetters, type Topic } from "../../schemas/topics.js";
+import { messageOf, Unavailable } from "../errors.js";
+import type { Delivered, Position } from "../log/log.js";
+import type { Logger } from "../logger.js";
+import { type Stores, writeOutput } from "../stores.js";
+import { Persistence } from "./persist.js";
+import { Input, type Lent, Output, type Processor, type Step } from "./processor.js";
+
+const DEFAULT_MAX_BYTES = 4 << 20;
+/** A batch this small and quick shows a quiet pipeline, where latency matters more than batching. */
+const TRICKLE = { records: 2, ms: 100 };
+
+function positionAfter(batch: readonly Delivered[]): Position {
+  const next: Position = {};
+  for (const { topic, partition, offset } of batch) {
+    next[topic] ??= [];
+    next[topic][partition] = offset + 1;
+  }
+  return next;
+}
+
+/** Drives every processor: decoding, batching, retries, dead letters, back-pressure and offsets. */
+export class Runner {
+  private readonly stopper = new AbortController();
+  private readonly stops: (() => Promise<void>)[] = [];
+  /** The batches in hand of readers that are falling behind. */
+  private readonly backlogs = new Map<Promise<void>, readonly Topic[]>();
+  private readonly persistence: Persistence;
+
+  constructor(
+    private readonly stores: Stores,
+    private readonly logger: Logger,
+  ) {
+    setMaxListeners(0, this.stopper.signal);
+    this.persistence = new Persistence(logger, this.stopper.signal);
+  }
+
+  /** Waits out a store that is down. */
+  readonly retry = <T>(work: () => Promise<T>): Promise<T> => this.persistence.retry(work);
+
+  readonly lent: Lent = {
+    stopping: this.stopper.signal,
+    write: (output) => this.retry(() => writeOutput(this.stores, output)),
+    writeInBackground: (output) => {
+      this.lent.write(output).catch((error) => {
+        if (!this.stopper.signal.aborted) throw error;
+      });
+    },
+    roomIn: async (topic) => {
+      const behind = [...this.backlogs].filter(([, reads]) => reads.includes(topic));
+      await Promise.allSettled(behind.map(([batch]) => batch));
+    },
+  };
+
+  /** Gives a function that stops this processor alone. */
+  async start<Context>(processor: Processor<Context>, context: Context, from?: Position): Promise<() => Promise<void>> {
+    const { name, reads, rest, maxBytes = DEFAULT_MAX_BYTES } = processor;
+    const step = processor.create(context, this.lent);
+    let fullBatches = 0;
+    let restMs = 0;
+    const handle = async (batch: Delivered[]) => {
+      const began = performance.now();
+      const isFull = batch.reduce((sum, { value }) => sum + value.length, 0) > maxBytes * 0.9;
+      fullBatches = isFull ? fullBatches + 1 : 0;
+      const handled = this.process(processor, step, batch);
+      if (fullBatches > 1) this.backlogs.set(handled, reads);
+      await handled.finally(() => this.backlogs.delete(handled));
+      const tookMs = performance.now() - began;
+      const isTrickle = batch.length <= TRICKLE.records && tookMs < TRICKLE.ms;
+      restMs = rest && !isTrickle ? Math.min(rest.maxMs, tookMs * rest.factor) : 0;
+    };
+    const subscription = await this.retry(() =>
+      this.stores.log.subscribe({
+        group: name,
+        topics: reads.map((topic) => topic.name),
+        from,
+        maxBytes,
+        handle,
+        restMs: () => restMs,
+        onAssigned: step.onAssigned,
+      }),
+    );
+    let stopped: Promise<void> | undefined;
+    const stop = () => {
+      stopped ??= subscription.stop().then(() => step.stop?.());
+      return stopped;
+    };
+    this.stops.push(stop);
+    return stop;
+  }
+
+  async stop(): Promise<void> {
+    this.stopper.abort();
+    await Promise.all(this.stops.map((stop) => stop()));
+  }
+
+  /** A batch that fails is halved until the record at fault stands alone, so that it takes no other with it. */
+  private async process(processor: Processor<never>, step: Step, batch: Delivered[]): Promise<void> {
+    const mayPass = (error: unknown) => error instanceof Unavailable || processor.isJob === true;
+    try {
+      const output = await this.persistence.retry(
+        async () => step.handle(await this.decode(processor, batch)),
+        mayPass,
+      );
+      await this.lent.write(output);
+    } catch (error) {
+      if (this.stopper.signal.aborted) throw error;
+      if (batch.length === 1) return this.giveUp(processor.name, batch[0], error);
+      const half = batch.length >> 1;
+      await this.process(processor, step, batch.slice(0, half));
+      await this.process(processor, step, batch.slice(half));
+    }
+  }
+
+  private async decode({ name, reads }: Processor<never>, batch: Delivered[]): Promise<Input> {
+    const records: { topic: Topic; avro: Buffer }[] = [];
+    const unreadable = new Output();
+    for (const message of batch) {
+      const topic = reads.find((read) => read.name === message.topic) as Topic;
+      try {
+        const avro = this.stores.codec.unframe(topic, message.value);
+        records.push({ topic, avro: avro instanceof Promise ? await avro : avro });
+      } catch (error) {
+        if (error instanceof Unavailable) throw error;
+        this.addDeadLetter(unreadable, name, message, error);
+      }
+    }
+    await this.lent.write(unreadable);
+    return new Input(records, positionAfter(batch));
+  }
+
+  private giveUp(stage: string, message: Delivered, error: unknown): Promise<void> {
+    return this.lent.write(this.addDeadLetter(new Output(), stage, message, error));
+  }
+
+  private addDeadLetter(output: Output, stage: string, { topic, key, value }: Delivered, error: unknown): Output {
+    const reason = messageOf(error).slice(0, 1000);
+    if (output.records.length === 0) this.logger.warn({ stage, topic }, `a record was set aside: ${reason}`);
+    // A dead letter that cannot be stored would otherwise go round for ever.
+    if (topic === deadLetters.name) return output;
+    return output.send(deadLetters, [{ topic, stage, reason, at: Date.now(), key, value }]);
+  }
+}
