@@ -1,0 +1,56 @@
+import { sql } from "../platform/clickhouse/sql.js";
+import { distance } from "../platform/log/log.js";
+import { Output, type Processor } from "../platform/runner/processor.js";
+import { graphChanged, pagesAnchors, pagesFetched, pagesLinks, ranksUpdated, type Topic } from "../schemas/topics.js";
+import type { Context } from "../web/scope/context.js";
+import { isAnyDue } from "../web/scope/due.js";
+import { lagOf, waitUntil } from "./pacing.js";
+import { createGraphRanker } from "./rank/rank-graph.js";
+
+/** While pages are still coming in, a pass would soon be out of date, so passes get a small share of the time. */
+const BUSY_REST = { factor: 20, leastMs: 10_000 };
+
+/** Runs the pass over the link graph whenever the graph has changed. */
+export const rank: Processor<Context> = {
+  name: "rank",
+  reads: [graphChanged],
+  writes: [pagesAnchors, ranksUpdated],
+  isJob: true,
+  create({ database, log, ruleBook }, { write, stopping }) {
+    const ranker = createGraphRanker(database);
+    let last = { endedAt: performance.now(), tookMs: 0 };
+    let covered = {};
+
+    const lags = async (stage: string, topics: Topic[]) => (await lagOf(log, stage, topics)) > 0;
+    const isBusy = async () =>
+      (await lags("parse", [pagesFetched])) ||
+      (await lags("links", [pagesLinks])) ||
+      ((await log.liveGroups("fetch")).length > 0 &&
+        (await isAnyDue(database, await ruleBook.current(), sql`kind = 0`)));
+
+    return {
+      async handle(input) {
+        // Signals that came while the last pass was waiting to start are answered already.
+        if (distance(covered, input.next) === 0) return new Output();
+        await waitUntil(async () => {
+          const restedMs = performance.now() - last.endedAt;
+          if (restedMs < last.tookMs / 2) return false;
+          return restedMs > Math.max(BUSY_REST.leastMs, last.tookMs * BUSY_REST.factor) || !(await isBusy());
+        }, stopping);
+        // A pass publishes what differs from the stored standings, so the last one's must be stored.
+        await waitUntil(async () => !(await lags("standings", [pagesAnchors, ranksUpdated])), stopping);
+        const began = performance.now();
+        const covering = await log.ends([graphChanged.name]);
+        const { sources } = await ruleBook.current();
+        await ranker.rank({
+          trustedScopes: sources.filter(({ trusted, scope }) => trusted && scope).map(({ scope }) => scope),
+          publish: ({ anchors, ranks }) => write(new Output().send(pagesAnchors, anchors).send(ranksUpdated, ranks)),
+          signal: stopping,
+        });
+        covered = covering;
+        last = { endedAt: performance.now(), tookMs: performance.now() - began };
+        return new Output();
+      },
+    };
+  },
+};

@@ -1,0 +1,17 @@
+import type { UrlsFound } from "../../schemas/records/crawl.js";
+import type { Source } from "../../schemas/tables.js";
+import type { CrawlRules } from "../../web/scope/crawl-rules.js";
+import { UNREVIEWED } from "../../web/scope/rule-book.js";
+import { scopeOf } from "../../web/url.js";
+
+/**
+ * A source that redirects before it has ever given a page has moved, and its scope goes with it. Parsing marks such
+ * a redirect by depth 0. A later one, to a login or maintenance page, must not shrink a site.
+ */
+export function followSourceRedirect(redirect: UrlsFound, rules: CrawlRules): Source | undefined {
+  const source = rules.sourceAt(redirect.foundOn);
+  const [landing] = redirect.urls;
+  if (!source || redirect.depth > 0 || source.landing !== redirect.foundOn || landing === source.landing) return;
+  const scope = source.kind === "site" ? scopeOf(landing) : "";
+  return { ...source, landing, scope, rulesHash: UNREVIEWED, version: source.version + 1 };
+}

@@ -1,0 +1,78 @@
+import type { Database } from "../../platform/clickhouse/database.js";
+import { urlRanges } from "../../platform/clickhouse/ranges.js";
+import { sql } from "../../platform/clickhouse/sql.js";
+import { Output } from "../../platform/runner/processor.js";
+import { signal } from "../../schemas/records/control.js";
+import { URL_KINDS, urlsFoundBy } from "../../schemas/records/crawl.js";
+import { LINK_NOFOLLOW } from "../../schemas/records/graph.js";
+import { type KnownUrl, knownUrlsTable, type Source, sourcesTable } from "../../schemas/tables.js";
+import { crawlChanged } from "../../schemas/topics.js";
+import type { CrawlRules } from "../../web/scope/crawl-rules.js";
+import type { RuleBook } from "../../web/scope/rule-book.js";
+import { hostOf } from "../../web/url.js";
+import { Admission, FIRST_VISIT_ONLY } from "./admission.js";
+import { Memory } from "./memory.js";
+
+const ROWS_AT_ONCE = 50_000;
+/** The depth of an imported page that no link has led to. */
+const NEVER_FOUND = 65535;
+
+type Row = Required<
+  Pick<KnownUrl, "url" | "host" | "kind" | "depth" | "hops" | "sameness" | "sponsors" | "wantedAt" | "leasedAt">
+> & {
+  visitedAt: number;
+  nextVisitAt: number;
+};
+
+function afterReview(row: Row, rules: CrawlRules): KnownUrl | undefined {
+  const { url, host, wantedAt, leasedAt, visitedAt, nextVisitAt } = row;
+  const place = row.depth === NEVER_FOUND ? { depth: 1, hops: 0, sameness: 0 } : {};
+  const isAllowed = rules.refusalOf({ ...row, ...place, kind: URL_KINDS[row.kind] }) === undefined;
+  const again = { url, host, ...place, wantedAt: Math.max(Date.now(), visitedAt + 1, leasedAt + 1) };
+  // A visit under way goes by the old rules.
+  if (leasedAt > visitedAt) return again;
+  if (visitedAt === 0) return isAllowed && wantedAt === 0 ? { url, host, wantedAt: FIRST_VISIT_ONLY } : undefined;
+  // The visit to a URL that is no longer allowed makes no request: it only takes the page out.
+  return isAllowed !== nextVisitAt > 0 ? again : undefined;
+}
+
+/** Brings the crawl list into line after sources were added, moved or removed, or their settings changed. */
+export async function* review(database: Database, ruleBook: RuleBook, urls: string[]): AsyncGenerator<Output> {
+  const sources = await database.rows<Source>(sql`SELECT * FROM freshet.sources FINAL WHERE url IN ${urls}`);
+  const rules = await ruleBook.current();
+  const changed = (rows: KnownUrl[]) =>
+    new Output().insert(knownUrlsTable, rows).send(crawlChanged, rows.length > 0 ? signal() : []);
+  const sites = sources.filter(({ kind }) => kind === "site");
+  const hosts = sites.flatMap(({ url, landing }) => [hostOf(url), hostOf(landing)]);
+  const reachesAnywhere = sites.some((site) => `${site.rulesHash}${ruleBook.rulesHashOf(site)}`.includes("anywhere"));
+  const where = sql`(${reachesAnywhere} OR hasAny(sponsors, ${urls}) OR host IN ${["", ...hosts]})`;
+  for await (const { range } of urlRanges(database, sql`freshet.known_urls FINAL`, { size: ROWS_AT_ONCE, where })) {
+    const rows = await database.rows<Row>(sql`
+      SELECT url, host, kind, depth, hops, sameness, sponsors, wantedAt, leasedAt, visitedAt, nextVisitAt
+      FROM freshet.known_urls FINAL WHERE ${range}`);
+    yield changed(rows.flatMap((row) => afterReview(row, rules) ?? []));
+  }
+  const scopes = sites.filter(({ removed }) => !removed).map(({ scope }) => scope);
+  if (scopes.length > 0) yield changed(await linkedButUnknown(database, rules, scopes));
+  // One step up, so that whatever the operator has written since is newer.
+  const reviewed = sources.map((source) => ({
+    ...source,
+    rulesHash: ruleBook.rulesHashOf(source),
+    version: source.version + 1,
+  }));
+  yield new Output().insert(sourcesTable, reviewed);
+}
+
+/** Links that were passed over while they were out of scope. Their pages may never be parsed again. */
+async function linkedButUnknown(database: Database, rules: CrawlRules, scopes: string[]): Promise<KnownUrl[]> {
+  const linked = await database.rows<{ target: string; foundOn: string; depth: number }>(sql`
+    SELECT target, min(url) AS foundOn, min(l.depth) + 1 AS depth
+    FROM freshet.page_links AS l FINAL ARRAY JOIN targets AS target, flags AS flag
+    WHERE arrayExists(scope -> startsWith(target, scope), ${scopes}) AND bitAnd(flag, ${LINK_NOFOLLOW}) = 0
+      AND target NOT IN (SELECT url FROM freshet.known_urls WHERE host IN ${scopes.map(hostOf)})
+    GROUP BY target`);
+  const admission = new Admission(new Memory(rules));
+  for (const { target, foundOn, depth } of linked)
+    admission.add(urlsFoundBy({ via: "link", urls: [target], foundOn, depth }));
+  return admission.rows;
+}

@@ -1,0 +1,82 @@
+import { LRUCache } from "lru-cache";
+import { messageOf } from "../../platform/errors.js";
+import { Output, type Processor } from "../../platform/runner/processor.js";
+import { signal } from "../../schemas/records/control.js";
+import { LANES, LEASE_MS, type PageFetched, pageFetched, type UrlScheduled } from "../../schemas/records/crawl.js";
+import { crawlChanged, pagesFetched, pagesFetchedUrgent, urlsScheduled } from "../../schemas/topics.js";
+import type { Context } from "../../web/scope/context.js";
+import { hostOf } from "../../web/url.js";
+import { failed } from "./outcome.js";
+import { Abandoned, PoliteClient } from "./polite-client.js";
+import { type Errand, Visitor } from "./visitor.js";
+
+/** Pages that arrive this close together share one write. */
+const GATHER_MS = 20;
+
+/** Two schedulers, or a restart, may hand out one URL twice. */
+const answers = (earlier: UrlScheduled, task: UrlScheduled): boolean =>
+  earlier.leasedAt >= task.wantedAt &&
+  earlier.leasedAt > (task.previous?.visitedAt ?? 0) &&
+  earlier.kind === task.kind &&
+  earlier.depth <= task.depth &&
+  LANES.indexOf(earlier.lane) >= LANES.indexOf(task.lane);
+
+/** Commits a URL as soon as it is queued: if the process dies, the URL's lease brings it back. */
+export const fetch: Processor<Context> = {
+  name: "fetch",
+  reads: [urlsScheduled],
+  writes: [pagesFetched, pagesFetchedUrgent, crawlChanged],
+  create({ settings, ruleBook }, { writeInBackground, stopping }) {
+    const client = new PoliteClient(settings.crawl, stopping);
+    const visitor = new Visitor(client, settings.crawl);
+    const errands = new LRUCache<string, Errand>({ max: 60_000, ttl: LEASE_MS * 2 });
+    let owns = (_topic: string, _key: string) => true;
+    let gathered: Output | undefined;
+
+    function gathering(): Output {
+      const output = new Output();
+      setTimeout(() => {
+        gathered = undefined;
+        if (!stopping.aborted) writeInBackground(output);
+      }, GATHER_MS);
+      return output;
+    }
+
+    function publish(page: PageFetched): void {
+      if (page.task.lane === "news") writeInBackground(new Output().send(pagesFetchedUrgent, [page]));
+      else gathered = (gathered ?? gathering()).send(pagesFetched, [page]);
+    }
+
+    async function run(errand: Errand): Promise<void> {
+      const { task } = errand;
+      try {
+        publish(await visitor.visit(errand));
+      } catch (error) {
+        if (!(error instanceof Abandoned)) publish(pageFetched({ task, ...failed(messageOf(error)) }));
+        else if (errands.peek(task.url) === errand) errands.delete(task.url);
+      }
+    }
+
+    return {
+      async handle(input) {
+        const rules = await ruleBook.current();
+        for (const task of input.of(urlsScheduled)) {
+          const earlier = errands.get(task.url);
+          if (earlier && answers(earlier.task, task)) continue;
+          const ownsHost = () => !stopping.aborted && owns(urlsScheduled.name, hostOf(task.url));
+          const isReplaced = () => (errands.peek(task.url) ?? errand) !== errand;
+          const errand: Errand = { task, rules, ownsHost, isWanted: () => ownsHost() && !isReplaced() };
+          errands.set(task.url, errand);
+          void run(errand);
+        }
+        return new Output();
+      },
+      onAssigned(nowOwns) {
+        owns = nowOwns;
+        client.reassigned();
+        writeInBackground(new Output().send(crawlChanged, signal("leases_lost")));
+      },
+      stop: () => client.close(),
+    };
+  },
+};

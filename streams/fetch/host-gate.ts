@@ -1,0 +1,75 @@
+import { type Answer, HostClock } from "./host-clock.js";
+
+/** A pause longer than this is not sat out: the URLs go back to the crawl list with a later date. */
+const LONGEST_HELD_PAUSE_MS = 10_000;
+
+export interface Ticket {
+  /** Higher goes first; equals go in their order. */
+  priority: number;
+  delayMs: number;
+  perHost: number;
+  /** Asked when its turn comes, so that a request nobody needs any more spends none of the host's time. */
+  isWanted(): boolean;
+}
+
+export type Turn = { done(answer: Answer): void } | { pausedForMs: number } | "unwanted";
+
+/** Every request to one host passes through its gate, one turn at a time. */
+export class HostGate {
+  private readonly clock: HostClock;
+  private readonly waiting: { ticket: Ticket; resolve(turn: Turn): void }[][] = [];
+  private inFlight = 0;
+  private timer?: NodeJS.Timeout;
+
+  constructor(since: number) {
+    this.clock = new HostClock(since);
+  }
+
+  turn(ticket: Ticket): Promise<Turn> {
+    return new Promise((resolve) => {
+      this.waiting[ticket.priority] ??= [];
+      this.waiting[ticket.priority].push({ ticket, resolve });
+      this.advance();
+    });
+  }
+
+  /** True once it holds nothing that a new gate would not know. */
+  isSpent(now: number, longestDelayMs: number): boolean {
+    return (
+      this.inFlight === 0 && !this.waiting.some((lane) => lane.length > 0) && this.clock.nextAt(longestDelayMs) < now
+    );
+  }
+
+  advance(): void {
+    clearTimeout(this.timer);
+    for (;;) {
+      const lane = this.waiting.findLast((some) => some?.length > 0);
+      if (!lane) return;
+      const turn = this.turnFor(lane[0].ticket);
+      if (!turn) return;
+      lane.shift()?.resolve(turn);
+    }
+  }
+
+  private turnFor(ticket: Ticket): Turn | undefined {
+    if (!ticket.isWanted()) return "unwanted";
+    const now = performance.now();
+    const pausedForMs = this.clock.pausedUntil - now;
+    if (pausedForMs > LONGEST_HELD_PAUSE_MS) return { pausedForMs };
+    if (this.inFlight >= ticket.perHost) return undefined;
+    const waitMs = this.clock.nextAt(ticket.delayMs) - now;
+    if (waitMs > 0) {
+      this.timer = setTimeout(() => this.advance(), Math.ceil(waitMs));
+      return undefined;
+    }
+    this.inFlight++;
+    this.clock.began(now);
+    return {
+      done: (answer) => {
+        this.inFlight--;
+        this.clock.ended(performance.now(), answer);
+        this.advance();
+      },
+    };
+  }
+}

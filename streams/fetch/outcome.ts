@@ -1,0 +1,73 @@
+import { STATUS_CODES } from "node:http";
+import type { PageFetched, UrlScheduled } from "../../schemas/records/crawl.js";
+import type { Failure, Reply } from "../../web/http-client.js";
+import { checksumOf, packBody } from "../../web/stored-body.js";
+import { normalizeUrl } from "../../web/url.js";
+import { retryAfterMsOf } from "./host-clock.js";
+import type { Paused } from "./polite-client.js";
+
+export type Outcome = Pick<PageFetched, "outcome"> & Partial<PageFetched>;
+
+const REDIRECTS = new Set([300, 301, 302, 303, 307, 308]);
+const MAX_HEADER_LENGTH = 1000;
+
+export const failed = (reason: string, retryAfterMs = 0): Outcome => ({
+  outcome: "failed",
+  reason,
+  retryAfterSeconds: Math.ceil(retryAfterMs / 1000),
+});
+
+/** A page that is in the index stays there: neither a change of DNS nor a page's growth shows that it is gone. */
+export const unfitUnlessIndexed = ({ previous }: UrlScheduled, reason: string): Outcome =>
+  previous?.status === "indexed" ? failed(reason) : { outcome: "unfit", reason };
+
+export const isWorthAnotherTry = (result: Reply | Failure | Paused): boolean =>
+  "failure" in result
+    ? result.failure === "network"
+    : "status" in result && [429, 502, 503, 504].includes(result.status);
+
+async function meaningOf(task: UrlScheduled, { status, headers, body, skipped }: Reply): Promise<Outcome> {
+  const answered = `The server answered ${status} ${STATUS_CODES[status] ?? ""}`.trim();
+  if (status === 304 && task.previous?.checksum) return { outcome: "unchanged" };
+  if (status === 404 || status === 410) return { outcome: "gone", reason: `${answered}.` };
+  if (REDIRECTS.has(status)) {
+    const location = headers.location ? normalizeUrl(headers.location.split("\n")[0], task.url) : undefined;
+    if (location === task.url) return failed("It redirects to itself.");
+    return location ? { outcome: "redirect", location } : failed(`${answered}, with no web address to go to.`);
+  }
+  if (status !== 200 && status !== 203) return failed(`${answered}.`, retryAfterMsOf(headers["retry-after"]));
+  if (skipped)
+    return {
+      outcome: "unfit",
+      reason: `Its type, ${headers["content-type"]?.slice(0, 100)}, is not one that is indexed.`,
+    };
+  const checksum = checksumOf(body, headers["x-robots-tag"] ?? "");
+  if (checksum === task.previous?.checksum) return { outcome: "unchanged" };
+  return { outcome: "content", checksum, body: await packBody(body) };
+}
+
+/** What a server's answer, or the lack of one, means for the page. */
+export async function outcomeOf(task: UrlScheduled, result: Reply | Failure | Paused): Promise<Outcome> {
+  if ("pausedForMs" in result) {
+    return failed(
+      "The server asked for a pause or stopped answering, so it is being left alone for now.",
+      result.pausedForMs,
+    );
+  }
+  if ("failure" in result) {
+    const mayPass = result.failure === "network" || result.failure === "timeout";
+    return mayPass ? failed(result.reason) : unfitUnlessIndexed(task, result.reason);
+  }
+  const header = (name: string) => result.headers[name]?.slice(0, MAX_HEADER_LENGTH) ?? "";
+  return {
+    httpStatus: result.status,
+    fetchMs: Math.round(result.ms),
+    address: result.address,
+    contentType: header("content-type"),
+    contentLanguage: header("content-language"),
+    robotsHeader: header("x-robots-tag"),
+    etag: header("etag").split("\n")[0],
+    lastModified: header("last-modified").split("\n")[0],
+    ...(await meaningOf(task, result)),
+  };
+}

@@ -1,0 +1,84 @@
+import PQueue from "p-queue";
+import type { CrawlSettings } from "../../schemas/settings/crawl.js";
+import { createHttpClient, type Failure, type Reply } from "../../web/http-client.js";
+import { hostOf } from "../../web/url.js";
+import { type Answer, retryAfterMsOf } from "./host-clock.js";
+import { HostGate, type Ticket } from "./host-gate.js";
+
+const SWEEP_EVERY_MS = 60_000;
+const LONGEST_DELAY_MS = 3_600_000;
+
+type HttpClient = ReturnType<typeof createHttpClient>;
+export type Request = Omit<Parameters<HttpClient["request"]>[0], "signal">;
+
+/** The host is being left alone, so nothing was asked. */
+export interface Paused {
+  pausedForMs: number;
+}
+
+/** Thrown through a visit that nobody needs any more. */
+export class Abandoned extends Error {}
+
+function answerOf(result: Reply | Failure, tookMs: number): Answer {
+  if ("failure" in result) {
+    return { verdict: result.failure === "network" || result.failure === "timeout" ? "unreachable" : "fine", tookMs };
+  }
+  if (result.status !== 429 && result.status !== 503) return { verdict: "fine", tookMs };
+  return { verdict: "throttled", tookMs, retryAfterMs: retryAfterMsOf(result.headers["retry-after"]) };
+}
+
+/** Makes requests no faster than each host allows. */
+export class PoliteClient {
+  private readonly gates = new Map<string, HostGate>();
+  private readonly client: HttpClient;
+  private readonly connections: PQueue;
+  private readonly sweeper = setInterval(() => this.sweep(), SWEEP_EVERY_MS).unref();
+  private ownedSince = performance.now();
+
+  constructor(
+    settings: CrawlSettings,
+    private readonly stopping: AbortSignal,
+  ) {
+    const userAgent = `Mozilla/5.0 (compatible; Freshet/0.1${settings.contact ? `; +${settings.contact}` : ""})`;
+    this.client = createHttpClient({ userAgent, proxy: settings.proxy, timeoutMs: settings.timeout_ms });
+    this.connections = new PQueue({ concurrency: settings.connections });
+  }
+
+  async request(request: Request, ticket: Ticket): Promise<Reply | Failure | Paused> {
+    const turn = await this.gateOf(hostOf(request.url)).turn(ticket);
+    if (turn === "unwanted") throw new Abandoned();
+    if ("pausedForMs" in turn) return turn;
+    const ask = async () => {
+      const began = performance.now();
+      const result = await this.client.request({ ...request, signal: this.stopping });
+      turn.done(answerOf(result, performance.now() - began));
+      return result;
+    };
+    const result = await this.connections.add(ask, { priority: ticket.priority, throwOnTimeout: true });
+    if (this.stopping.aborted) throw new Abandoned();
+    return result;
+  }
+
+  /** Hosts have changed hands: tickets are asked again whether they are wanted, and new hosts get a gap first. */
+  reassigned(): void {
+    this.ownedSince = performance.now();
+    for (const gate of this.gates.values()) gate.advance();
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.sweeper);
+    this.reassigned();
+    await this.client.close();
+  }
+
+  private gateOf(host: string): HostGate {
+    const gate = this.gates.get(host) ?? new HostGate(this.ownedSince);
+    this.gates.set(host, gate);
+    return gate;
+  }
+
+  private sweep(): void {
+    const now = performance.now();
+    for (const [host, gate] of this.gates) if (gate.isSpent(now, LONGEST_DELAY_MS)) this.gates.delete(host);
+  }
+}

@@ -1,0 +1,66 @@
+import { messageOf } from "../../platform/errors.js";
+import { Output } from "../../platform/runner/processor.js";
+import type { PageFetched, Visit } from "../../schemas/records/crawl.js";
+import type { CrawlSettings } from "../../schemas/settings/crawl.js";
+import { pagesLinks, pagesTokens, urlsVisited } from "../../schemas/topics.js";
+import type { CrawlRules } from "../../web/scope/crawl-rules.js";
+import { removedTokens, unindexedLinks } from "./page-records.js";
+import { readDocument, type Surroundings } from "./read-document.js";
+import { findSitemaps, readSitemap } from "./read-sitemap.js";
+import { redirect } from "./redirect.js";
+import { rhythmOf } from "./revisit.js";
+import { type Finding, failedVisit, unchangedVisit, visitWith } from "./visit-record.js";
+
+export interface Setting {
+  rules: CrawlRules;
+  crawl: CrawlSettings;
+  countryOf: Surroundings["countryOf"];
+}
+
+function withdraw(page: PageFetched, output: Output): Finding {
+  output.send(pagesTokens, [removedTokens(page)]).send(pagesLinks, [unindexedLinks(page)]);
+  const { outcome, reason } = page;
+  return {
+    status: outcome === "gone" ? "gone" : "excluded",
+    reason,
+    ...(outcome === "disallowed" && { robots: outcome }),
+  };
+}
+
+function readContent(page: PageFetched, { rules, countryOf }: Setting, output: Output): Promise<Finding> {
+  const { task } = page;
+  if (task.kind === "page") {
+    return readDocument(page, { countryOf, siteCountry: rules.policyFor(task)?.settings.country ?? "" }, output);
+  }
+  return readSitemap(
+    page,
+    task.sponsors.filter((sponsor) => rules.source(sponsor)?.kind === "sitemap"),
+    output,
+  );
+}
+
+async function visitOf(page: PageFetched, setting: Setting, output: Output): Promise<Visit> {
+  const { task, outcome } = page;
+  const rhythm = rhythmOf(setting.crawl, setting.rules.isTrusted(task.url));
+  if (outcome === "failed") return failedVisit(page, page.reason, rhythm);
+  if (outcome === "unchanged" && task.previous) return unchangedVisit(page, task.previous, rhythm);
+  if (outcome === "redirect") return visitWith(page, redirect(page, page.location, output), rhythm);
+  if (outcome !== "content") return visitWith(page, withdraw(page, output), rhythm);
+  try {
+    return visitWith(page, await readContent(page, setting, output), rhythm);
+  } catch (error) {
+    output.records.length = 0;
+    return failedVisit(page, `It could not be read: ${messageOf(error).slice(0, 300).replace(/\.$/, "")}.`, rhythm);
+  }
+}
+
+/** Everything that follows from one fetch. */
+export async function interpret(page: PageFetched, setting: Setting): Promise<Output> {
+  const output = new Output();
+  const visit = await visitOf(page, setting, output);
+  if (page.origin === "reindex") return output;
+  const source = setting.rules.sourceAt(page.task.url);
+  const isSettled = page.outcome !== "redirect" && page.outcome !== "failed" && page.origin === "fetch";
+  if (source?.kind === "site" && isSettled) findSitemaps(page, source, output);
+  return output.send(urlsVisited, [visit]);
+}

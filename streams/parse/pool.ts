@@ -1,0 +1,62 @@
+import { availableParallelism } from "node:os";
+import PQueue from "p-queue";
+import { Piscina } from "piscina";
+import type { Settings } from "../../schemas/settings/settings.js";
+import type { Chunk, Parsed } from "./worker.js";
+
+const DEADLINE_MS = 60_000;
+const IDLE_THREAD_MS = 60_000;
+const HEAP = { maxOldGenerationSizeMb: 1536, maxYoungGenerationSizeMb: 24 };
+
+/** The parse threads. A chunk that takes too long or too much memory costs its thread, and nothing else. */
+export class ParsePool {
+  private static shared?: { pool: ParsePool; users: number };
+  private readonly threads: Piscina<Chunk, Parsed>;
+  private readonly queue: PQueue;
+
+  /** The bulk and the fast lane share one pool, in which the fast lane goes first. */
+  static borrow(settings: Settings): { pool: ParsePool; giveBack(): Promise<void> } {
+    ParsePool.shared ??= { pool: new ParsePool(settings), users: 0 };
+    const shared = ParsePool.shared;
+    shared.users++;
+    return {
+      pool: shared.pool,
+      async giveBack() {
+        if (--shared.users > 0) return;
+        ParsePool.shared = undefined;
+        await shared.pool.threads.destroy();
+      },
+    };
+  }
+
+  private constructor({ crawl, sites }: Settings) {
+    const maxThreads = crawl.parse_threads ?? Math.min(availableParallelism(), 8);
+    // One chunk waits beside each running one, so that no thread idles while the main one is busy.
+    this.queue = new PQueue({ concurrency: maxThreads * 2 });
+    this.threads = new Piscina({
+      filename: new URL("./worker.js", import.meta.url).href,
+      workerData: { crawl, sites },
+      minThreads: 1,
+      maxThreads,
+      idleTimeout: IDLE_THREAD_MS,
+      resourceLimits: HEAP,
+    });
+  }
+
+  parse(chunk: Chunk, { urgent, stopping }: { urgent: boolean; stopping: AbortSignal }): Promise<Parsed> {
+    const run = async () => {
+      stopping.throwIfAborted();
+      const cutShort = new AbortController();
+      const abort = () => cutShort.abort();
+      const deadline = setTimeout(abort, DEADLINE_MS);
+      stopping.addEventListener("abort", abort);
+      try {
+        return await this.threads.run(chunk, { signal: cutShort.signal, transferList: [chunk.pages.bytes.buffer] });
+      } finally {
+        clearTimeout(deadline);
+        stopping.removeEventListener("abort", abort);
+      }
+    };
+    return this.queue.add(run, { priority: urgent ? 1 : 0, throwOnTimeout: true });
+  }
+}

@@ -1,0 +1,34 @@
+import { Piscina } from "piscina";
+import { type Packed, pack, unpack } from "../../platform/threads.js";
+import { PageFetched } from "../../schemas/records/crawl.js";
+import type { Settings } from "../../schemas/settings/settings.js";
+import type { Source } from "../../schemas/tables.js";
+import { createCountryFinder } from "../../text/country.js";
+import { CrawlRules } from "../../web/scope/crawl-rules.js";
+import { policiesOf } from "../../web/scope/site-policy.js";
+import { interpret } from "./interpret.js";
+
+export interface Chunk {
+  pages: Packed;
+  /** The sources that bear on these pages. */
+  sources: Source[];
+}
+
+export interface Parsed {
+  heads: { topic: string; key: string }[];
+  values: Packed;
+}
+
+const { crawl, sites } = Piscina.workerData as Pick<Settings, "crawl" | "sites">;
+const policies = policiesOf(sites);
+const { countryOf } = await createCountryFinder(crawl.ip_database);
+
+export default async function parseChunk({ pages, sources }: Chunk): Promise<Parsed> {
+  const setting = { rules: new CrawlRules(sources, policies, crawl.follow_anywhere), crawl, countryOf };
+  const records = [];
+  for (const avro of unpack(pages)) records.push(...(await interpret(PageFetched.decode(avro), setting)).records);
+  return {
+    heads: records.map(({ topic, key }) => ({ topic: topic.name, key })),
+    values: pack(records.map(({ avro }) => avro)),
+  };
+}
