@@ -1,3 +1,4 @@
+import type { SearchMade } from "../schemas/records/control.js";
 import type { Source } from "../schemas/tables.js";
 
 export interface Submission {
@@ -60,12 +61,7 @@ export interface DeadLetterState {
   preview: string;
 }
 
-export interface SearchMade {
-  at: number;
-  query: string;
-  total: number;
-  tookMs: number;
-}
+export type { SearchMade };
 
 /**
  * What the API asks of the stores. The API runs on a thread of its own, so arguments and results are plain data.
@@ -87,4 +83,6 @@ export interface Operations {
   deadLetters(limit: number): Promise<DeadLetterState[]>;
   /** Gives the number sent again. */
   replayDeadLetters(): Promise<number>;
+  /** Starts parsing the repository again. `status` is idle once that is done. */
+  reindex(): Promise<void>;
 }

@@ -60,6 +60,17 @@ export const operatorRoutes = ({ operations }: AppContext): Route[] =>
       handle: ({ body }) => operations.sql(body.sql),
     }),
     route({
+      method: "post",
+      path: "/v1/reindex",
+      doc: {
+        id: "reindex",
+        summary: "Rebuild postings and links from the stored pages. It is done once the status is idle.",
+        returns: z.object({ started: z.boolean() }),
+      },
+      status: 202,
+      handle: () => operations.reindex().then(() => ({ started: true })),
+    }),
+    route({
       method: "get",
       path: "/v1/dead-letters",
       doc: {

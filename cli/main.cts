@@ -1,0 +1,6 @@
+#!/usr/bin/env node
+// CommonJS, because loading an ES module starts libuv's pool, after which its size is fixed. Embedded ClickHouse holds
+// a thread of that pool for each statement, and DNS one for each look-up.
+process.env.UV_THREADPOOL_SIZE ??= "24";
+
+void import("./program.js").then(({ main }) => main());

@@ -1,0 +1,133 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { MessageChannel } from "node:worker_threads";
+import { messageOf, Unavailable } from "../platform/errors.js";
+import { createLogger, type Logger } from "../platform/logger.js";
+import { exposeOn, startThread } from "../platform/threads.js";
+import type { ApiService, ApiThreadData, MainService } from "../query-api/node/api-thread.js";
+import { Follower } from "../query-api/node/follower.js";
+import type { Operations } from "../query-api/operations.js";
+import type { Settings } from "../schemas/settings/settings.js";
+import { type Control, type DataFolder, newToken } from "./data-folder.js";
+import type { Pipeline } from "./pipeline.js";
+
+const START_PATIENCE_MS = 20_000;
+
+export interface NodePlan {
+  folder: DataFolder;
+  settings: Settings;
+  /** Which stages and jobs this process runs. */
+  stages(name: string): boolean;
+  /** Whether it keeps a serving index. */
+  serves: boolean;
+  listen?: { host: string; port: number };
+  /** To add, with those of the settings, before the node reports itself ready. */
+  sites?: string[];
+}
+
+/** One Freshet process: the pipeline on the main thread, the index writer on a second and the API on a third. */
+export class Node {
+  /** Where the API listens, if it does. */
+  url?: string;
+  control!: Control;
+  readonly logger: Logger;
+  private readonly calls = new MessageChannel();
+  private api?: ReturnType<typeof startThread<ApiService>>;
+  private follower?: Follower;
+  private loading?: Promise<void>;
+  private opened?: Pipeline;
+  private stopped?: Promise<void>;
+
+  constructor(private readonly plan: NodePlan) {
+    this.logger = createLogger(plan.settings.log_level);
+  }
+
+  get pipeline(): Pipeline {
+    return this.opened as Pipeline;
+  }
+
+  /** Resolves once everything runs and searches are answered. */
+  async start(): Promise<void> {
+    const { folder, listen, serves, stages, sites } = this.plan;
+    const id = folder.open();
+    const token = newToken();
+    const api = this.startApiThread(token);
+    const listening = listen && api.listen(listen.host, listen.port);
+    const opening = this.openPipeline();
+    const prepared = Promise.all([opening, listening]).then(async ([pipeline, url]) => {
+      this.url = url;
+      if (sites) await pipeline.addSites(sites);
+      return pipeline;
+    });
+    this.answerApiThread(prepared);
+    if (serves) {
+      const node = { id, folder: folder.folder("serving-index"), searchers: api, logger: this.logger };
+      this.follower = new Follower(node, prepared);
+    }
+    const running = prepared.then(async (pipeline) => {
+      this.control = { url: await api.listenForCommands(), token };
+      folder.announce(this.control);
+      await pipeline.run(stages);
+    });
+    await Promise.all([this.follower?.start(), running]);
+  }
+
+  stop(): Promise<void> {
+    this.stopped ??= (async () => {
+      await this.loading?.catch(() => {});
+      await Promise.all([this.api?.service.close(), this.opened?.runner.stop()]);
+      await this.follower?.close();
+      await this.api?.terminate();
+      this.calls.port1.close();
+      await this.opened?.close();
+      this.plan.folder.close();
+    })();
+    return this.stopped;
+  }
+
+  private async openPipeline(): Promise<Pipeline> {
+    const { folder, settings, serves } = this.plan;
+    // Loaded while the other threads are starting.
+    const isServing = () => !serves || this.follower?.isServing === true;
+    this.loading = import("./pipeline.js").then(async ({ Pipeline }) => {
+      this.opened = await Pipeline.open(folder, settings, this.logger, isServing);
+    });
+    await this.loading;
+    await this.pipeline.migrate();
+    return this.pipeline;
+  }
+
+  private startApiThread(controlToken: string) {
+    const { folder, settings } = this.plan;
+    const admin = [process.env.FRESHET_ADMIN_TOKEN || folder.adminToken(), controlToken];
+    const workerData: ApiThreadData = {
+      folder: folder.folder("serving-index"),
+      settings,
+      tokens: { admin, search: process.env.FRESHET_SEARCH_TOKEN || undefined },
+      main: this.calls.port2,
+    };
+    const file = new URL("../query-api/node/api-thread.js", import.meta.url);
+    this.api = startThread<ApiService>(file, { workerData, transferList: [this.calls.port2] });
+    return this.api.service;
+  }
+
+  private answerApiThread(pipeline: Promise<Pipeline>): void {
+    let prepared: Pipeline | undefined;
+    const stillStarting = async (): Promise<never> => {
+      await sleep(START_PATIENCE_MS, undefined, { ref: false });
+      throw new Unavailable("Freshet is still waiting for its stores.");
+    };
+    const whenOpen =
+      (name: keyof Operations) =>
+      async (...args: unknown[]) => {
+        prepared ??= await Promise.race([pipeline, stillStarting()]);
+        return (prepared.operations[name] as (...args: unknown[]) => unknown)(...args);
+      };
+    exposeOn(this.calls.port1, {
+      operations: new Proxy({} as Operations, { get: (_, name) => whenOpen(name as keyof Operations) }),
+      indexIsDamaged: (reason) => {
+        this.logger.warn(`the serving index is damaged (${reason})`);
+        this.follower?.start({ isDamaged: true }).catch((error) => this.stopped || this.logger.error(messageOf(error)));
+      },
+    } satisfies MainService);
+  }
+}

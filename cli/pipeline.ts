@@ -1,0 +1,72 @@
+import { JOBS } from "../jobs/jobs.js";
+import { migrate } from "../platform/clickhouse/migrate.js";
+import type { Logger } from "../platform/logger.js";
+import { Runner } from "../platform/runner/runner.js";
+import type { Stores } from "../platform/stores.js";
+import type { Operations } from "../query-api/operations.js";
+import { createOperations } from "../query-api/operator/operator.js";
+import { Sources } from "../query-api/operator/sources.js";
+import { StatusReader } from "../query-api/operator/status.js";
+import type { Settings } from "../schemas/settings/settings.js";
+import { STAGES } from "../streams/topology.js";
+import type { Context } from "../web/scope/context.js";
+import { RuleBook } from "../web/scope/rule-book.js";
+import type { DataFolder } from "./data-folder.js";
+import { closeStores, openStores } from "./stores.js";
+
+export const PROCESSORS = [...STAGES, ...JOBS];
+
+/** The stores, and what runs on them in the main thread. */
+export class Pipeline {
+  readonly runner: Runner;
+  readonly context: Context;
+  readonly sources: Sources;
+  readonly status: StatusReader;
+  readonly operations: Operations;
+
+  static async open(
+    folder: DataFolder,
+    settings: Settings,
+    logger: Logger,
+    isServing: () => boolean,
+  ): Promise<Pipeline> {
+    return new Pipeline(await openStores(folder), settings, logger, isServing);
+  }
+
+  private constructor(
+    readonly stores: Stores,
+    settings: Settings,
+    logger: Logger,
+    isServing: () => boolean,
+  ) {
+    const { database, log } = stores;
+    this.runner = new Runner(stores, logger);
+    this.context = { database, log, settings, logger, ruleBook: new RuleBook(database, settings) };
+    this.sources = new Sources(this.context, this.runner.lent.write);
+    this.status = new StatusReader(this.context, log, PROCESSORS, isServing);
+    this.operations = createOperations(this.context, stores, this.status);
+  }
+
+  migrate(): Promise<void> {
+    return this.runner.retry(() => migrate(this.stores.database));
+  }
+
+  /** Adds the sites of the command line and of the settings. */
+  addSites(urls: string[]): Promise<void> {
+    const sites = [...urls.map((url) => ({ url })), ...this.context.settings.sites];
+    return this.runner.retry(async () => {
+      await this.sources.add(sites.map((site) => ({ ...site, kind: "site" })));
+      await this.sources.reconcile();
+    });
+  }
+
+  async run(stages: (name: string) => boolean): Promise<void> {
+    await Promise.all(
+      PROCESSORS.filter(({ name }) => stages(name)).map((stage) => this.runner.start(stage, this.context)),
+    );
+  }
+
+  close(): Promise<void> {
+    return closeStores(this.stores);
+  }
+}

@@ -1,0 +1,52 @@
+import { readFile } from "node:fs/promises";
+import type { z } from "zod";
+import { messageOf, UserError } from "../platform/errors.js";
+import { Settings } from "../schemas/settings/settings.js";
+import { parseUserUrl } from "../web/url.js";
+
+export interface SettingsOptions {
+  config?: string;
+  delay?: number;
+  perHost?: number;
+}
+
+const keyOf = (path: PropertyKey[]) =>
+  path
+    .map((part) => (typeof part === "number" ? `[${part}]` : `.${String(part)}`))
+    .join("")
+    .replace(/^\./, "");
+
+function describe(issue: z.core.$ZodIssue): string {
+  if (issue.code === "unrecognized_keys") return `${keyOf([...issue.path, issue.keys[0]])} is not a setting`;
+  return `${keyOf(issue.path) || "the file"}: ${issue.message}`;
+}
+
+/** YAML's reader takes JSON too. Its errors quote the file, which may hold a secret, so only their first line is kept. */
+async function readSettingsFile(path: string): Promise<unknown> {
+  const { parse } = await import("yaml");
+  try {
+    const text = new TextDecoder().decode(await readFile(path));
+    return parse(text, (_key, value) => value ?? undefined, { logLevel: "error" }) ?? {};
+  } catch (error) {
+    throw new UserError(`${path}: ${messageOf(error).split("\n")[0].replace(/:$/, "")}`);
+  }
+}
+
+/** Options on the command line count for more than the file. */
+export async function loadSettings({ config, delay, perHost }: SettingsOptions): Promise<Settings> {
+  const { data: settings, error } = Settings.safeParse(config ? await readSettingsFile(config) : {});
+  if (error) throw new UserError(`${config}: ${error.issues.map(describe).join("; ")}`);
+  const urls = new Set<string>();
+  settings.sites.forEach((site, at) => {
+    try {
+      site.url = parseUserUrl(site.url);
+      if (urls.has(site.url)) throw new Error("this site is listed twice");
+      urls.add(site.url);
+    } catch (error) {
+      throw new UserError(`${config}: sites[${at}].url: ${messageOf(error)}`);
+    }
+  });
+  settings.crawl.delay_ms = delay ?? settings.crawl.delay_ms;
+  settings.crawl.per_host = perHost ?? settings.crawl.per_host;
+  return settings;
+}

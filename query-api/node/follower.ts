@@ -1,0 +1,141 @@
+import { MessageChannel } from "node:worker_threads";
+import { urlRanges } from "../../platform/clickhouse/ranges.js";
+import { Sql, sql } from "../../platform/clickhouse/sql.js";
+import { distance, type Position } from "../../platform/log/log.js";
+import type { Logger } from "../../platform/logger.js";
+import { Output, type Processor } from "../../platform/runner/processor.js";
+import type { Runner } from "../../platform/runner/runner.js";
+import type { Stores } from "../../platform/stores.js";
+import { pack, startThread } from "../../platform/threads.js";
+import { SERVE_PREFIX, SERVED, SERVED_TOPICS } from "./served.js";
+import type { WriterService } from "./writer-thread.js";
+
+const TOPIC_NAMES = SERVED_TOPICS.map(({ name }) => name);
+
+export interface Searchers {
+  /** Resolves once searches see all that the writer has stored. */
+  refresh(): Promise<void>;
+  setReady(isReady: boolean): Promise<void>;
+}
+
+function advanced(position: Position, next: Position): Position {
+  return Object.fromEntries(
+    Object.entries(position).map(([topic, offsets]) => [
+      topic,
+      Array.from(
+        { length: Math.max(offsets.length, next[topic]?.length ?? 0) },
+        (_, at) => next[topic]?.[at] ?? offsets[at] ?? 0,
+      ),
+    ]),
+  );
+}
+
+/** Keeps this node's serving index level with the topics, and makes it anew from ClickHouse when it cannot be. */
+export class Follower {
+  isServing = false;
+  private readonly merges = new MessageChannel();
+  private readonly thread;
+  private stopFollowing?: () => Promise<void>;
+  private starting?: Promise<void>;
+
+  constructor(
+    private readonly node: { id: string; folder: string; searchers: Searchers; logger: Logger },
+    private readonly stores: Promise<{ stores: Stores; runner: Runner }>,
+  ) {
+    this.thread = startThread<WriterService>(new URL("./writer-thread.js", import.meta.url), {
+      workerData: { folder: node.folder, merged: this.merges.port2 },
+      transferList: [this.merges.port2],
+    });
+    this.merges.port1.on("message", () => void node.searchers.refresh());
+  }
+
+  /** Resolves once the node is following the topics. A node that has an index answers before then. */
+  start({ isDamaged = false } = {}): Promise<void> {
+    this.starting ??= this.resume(isDamaged).finally(() => {
+      this.starting = undefined;
+    });
+    return this.starting;
+  }
+
+  async close(): Promise<void> {
+    await this.starting?.catch(() => {});
+    this.merges.port1.close();
+    await this.thread.service.close();
+    await this.thread.terminate();
+  }
+
+  private async resume(isDamaged: boolean): Promise<void> {
+    const { searchers } = this.node;
+    this.isServing = false;
+    await this.stopFollowing?.();
+    let position = isDamaged ? undefined : await this.thread.service.checkpoint();
+    if (position) await searchers.refresh();
+    await searchers.setReady(position !== undefined);
+    const { stores, runner } = await this.stores;
+    const { retry } = runner;
+    while (!position || !(await retry(() => this.canFollowFrom(position as Position, stores)))) {
+      await searchers.setReady(false);
+      position = await retry(() => this.rebuild(stores, runner.lent.stopping));
+    }
+    await searchers.refresh();
+    await searchers.setReady(true);
+    this.stopFollowing = await runner.start(this.processor(position), undefined, position);
+    this.isServing = true;
+  }
+
+  private async canFollowFrom(position: Position, { log }: Stores): Promise<boolean> {
+    const [starts, ends] = await Promise.all([log.starts(TOPIC_NAMES), log.ends(TOPIC_NAMES)]);
+    return distance(position, starts) === 0 && distance(ends, position) === 0;
+  }
+
+  /** Gives the position from which the topics hold all that the tables may have lacked. */
+  private async rebuild({ log, database }: Stores, stopping: AbortSignal): Promise<Position> {
+    const { service } = this.thread;
+    const stored = await Promise.all(SERVED.map(({ topic, storedBy }) => log.committed(storedBy, [topic.name])));
+    const position: Position = Object.assign({}, ...stored);
+    if (distance({}, position) > 0) this.node.logger.info("rebuilding the serving index from ClickHouse");
+    await service.clear();
+    for (const { part, table, rowsAtOnce } of SERVED) {
+      const name = new Sql(table.name);
+      let loading: Promise<void> | undefined;
+      for await (const { range } of urlRanges(database, name, { size: rowsAtOnce })) {
+        stopping.throwIfAborted();
+        const [lines] = await Promise.all([
+          database.bytes(sql`SELECT * FROM ${name} FINAL WHERE ${range}`, "JSONEachRow"),
+          loading,
+        ]);
+        loading = service.load(part, lines);
+        loading.catch(() => {});
+      }
+      await loading;
+    }
+    await service.follow(
+      SERVED.map(() => pack([])),
+      position,
+    );
+    return position;
+  }
+
+  private processor(from: Position): Processor {
+    let position = from;
+    return {
+      name: SERVE_PREFIX + this.node.id,
+      reads: SERVED_TOPICS,
+      writes: [],
+      maxBytes: 8 << 20,
+      rest: { factor: 2, maxMs: 100 },
+      create: () => ({
+        handle: async (input) => {
+          const next = advanced(position, input.next);
+          await this.thread.service.follow(
+            SERVED_TOPICS.map((topic) => pack(input.encoded(topic))),
+            next,
+          );
+          position = next;
+          await this.node.searchers.refresh();
+          return new Output();
+        },
+      }),
+    };
+  }
+}

@@ -1,0 +1,24 @@
+import { pageAnchorsTable, pageTokensTable, standingsTable, type Table } from "../../schemas/tables.js";
+import { pagesAnchors, pagesTokens, ranksUpdated, type Topic } from "../../schemas/topics.js";
+
+/** Each query node reads as a group of its own, named by this and the node's id. */
+export const SERVE_PREFIX = "serve-";
+
+export interface Served {
+  /** Its name among the index writer's changes. */
+  part: "pages" | "anchors" | "ranks";
+  topic: Topic;
+  /** The table that holds what the topic has carried, and the stage that puts it there. */
+  table: Table;
+  storedBy: string;
+  rowsAtOnce: number;
+}
+
+/** What a serving index is made of. */
+export const SERVED: readonly Served[] = [
+  { part: "pages", topic: pagesTokens, table: pageTokensTable, storedBy: "index", rowsAtOnce: 1000 },
+  { part: "anchors", topic: pagesAnchors, table: pageAnchorsTable, storedBy: "standings", rowsAtOnce: 50_000 },
+  { part: "ranks", topic: ranksUpdated, table: standingsTable, storedBy: "standings", rowsAtOnce: 100_000 },
+];
+
+export const SERVED_TOPICS = SERVED.map(({ topic }) => topic);

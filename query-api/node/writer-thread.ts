@@ -1,0 +1,41 @@
+import { type MessagePort, workerData } from "node:worker_threads";
+import type { Position } from "../../platform/log/log.js";
+import { exposeToParent, type Packed, unpack } from "../../platform/threads.js";
+import { IndexWriter } from "../engine/index-writer.js";
+import { SERVED, type Served } from "./served.js";
+
+type Changes = Parameters<IndexWriter["apply"]>[0];
+
+const { folder, merged } = workerData as { folder: string; merged: MessagePort };
+const opening = Promise.resolve(IndexWriter.open(folder)).then((writer) => {
+  writer.onChange = () => merged.postMessage(undefined);
+  return writer;
+});
+
+const changesOf = (recordsOf: (served: Served) => unknown[]) =>
+  Object.fromEntries(SERVED.map((served) => [served.part, recordsOf(served)])) as unknown as Changes;
+
+const service = {
+  checkpoint: async () => (await opening).checkpoint,
+  clear: async () => (await opening).clear(),
+  close: async () => (await opening).close(),
+
+  /** Bare Avro from the topics, in the order of SERVED. */
+  async follow(records: Packed[], checkpoint: Position): Promise<void> {
+    const decoded = (served: Served) => unpack(records[SERVED.indexOf(served)]).map(served.topic.shape.decode);
+    await (await opening).apply(changesOf(decoded), checkpoint);
+  },
+
+  /** Rows of one table, as ClickHouse's JSON lines. */
+  async load(part: Served["part"], lines: Uint8Array): Promise<void> {
+    const rows = new TextDecoder()
+      .decode(lines)
+      .split("\n")
+      .slice(0, -1)
+      .map((line) => JSON.parse(line));
+    await (await opening).apply(changesOf((served) => (served.part === part ? rows : [])));
+  },
+};
+
+export type WriterService = typeof service;
+exposeToParent(service);

@@ -1,0 +1,105 @@
+import { sql } from "../../platform/clickhouse/sql.js";
+import { distance, type Log } from "../../platform/log/log.js";
+import type { Processor } from "../../platform/runner/processor.js";
+import { searchesMade } from "../../schemas/topics.js";
+import type { Context } from "../../web/scope/context.js";
+import { isAnyDue } from "../../web/scope/due.js";
+import { SERVE_PREFIX, SERVED_TOPICS } from "../node/served.js";
+import type { StageState, Status } from "../operations.js";
+
+type Counts = Pick<Status, "pages_indexed" | "urls" | "dead_letters">;
+type Stage = Pick<Processor, "name" | "reads" | "writes">;
+
+/** While the pipeline is busy, counting gets no more than this share of the time. */
+const COUNTING = { share: 1 / 20, leastGapMs: 1000 };
+
+const names = (topics: Stage["reads"]) => topics.map(({ name }) => name);
+const isWork = ({ reads }: StageState) => !reads.includes(searchesMade.name);
+
+export class StatusReader {
+  private counted?: { counts: Promise<Counts>; stamp: string; staleAt: number };
+
+  constructor(
+    private readonly context: Context,
+    private readonly log: Log,
+    private readonly processors: readonly Stage[],
+    /** False while this process's own serving index is being rebuilt. */
+    private readonly isServing: () => boolean,
+  ) {}
+
+  /** With `only`, idle means that those stages have nothing left to read, whatever is due in the crawl list. */
+  async read({ only }: { only?: (stage: string) => boolean } = {}): Promise<Status> {
+    const stages = await this.stages();
+    const stamp = stampOf(stages);
+    const { database, ruleBook } = this.context;
+    const isQuiet = this.areQuiet(stages, only ?? (() => true));
+    const isDue = async () => !only && (await isAnyDue(database, await ruleBook.current()));
+    // Work moves between the log and the crawl list while they are read, so the log must be the same after as before.
+    const idle = isQuiet && !(await isDue()) && stampOf(await this.stages()) === stamp;
+    const counts = await this.counts(stamp, isQuiet, idle);
+    return {
+      idle,
+      ...counts,
+      urls_queued: counts.urls.queued ?? 0,
+      lag: Object.fromEntries(stages.map(({ name, lag }) => [name, lag])),
+      stages,
+    };
+  }
+
+  async isDrained(only: (stage: string) => boolean): Promise<boolean> {
+    return this.areQuiet(await this.stages(), only);
+  }
+
+  private areQuiet(stages: StageState[], only: (stage: string) => boolean): boolean {
+    const counts = (stage: StageState) => isWork(stage) && (only(stage.name) || stage.name.startsWith(SERVE_PREFIX));
+    return this.isServing() && stages.filter(counts).every(({ lag }) => lag === 0);
+  }
+
+  private async stages(): Promise<StageState[]> {
+    const nodes = (await this.log.liveGroups(SERVE_PREFIX)).sort();
+    const all = [...this.processors, ...nodes.map((name) => ({ name, reads: SERVED_TOPICS, writes: [] }))];
+    // Ends are read last: a stage commits only after its output is in the log.
+    const committed = await Promise.all(all.map(({ name, reads }) => this.log.committed(name, names(reads))));
+    const ends = await this.log.ends([...new Set(all.flatMap(({ reads }) => names(reads)))]);
+    return all.map(({ name, reads, writes }, at) => ({
+      name,
+      reads: names(reads),
+      writes: names(writes),
+      lag: distance(committed[at], Object.fromEntries(names(reads).map((topic) => [topic, ends[topic]]))),
+      handled: distance({}, committed[at]),
+    }));
+  }
+
+  private counts(stamp: string, isQuiet: boolean, idle: boolean): Promise<Counts> {
+    const began = performance.now();
+    const last = this.counted;
+    if (last && (last.stamp === stamp || (!idle && began < last.staleAt))) return last.counts;
+    const counted = { counts: this.count(), stamp: isQuiet ? stamp : "", staleAt: Number.POSITIVE_INFINITY };
+    this.counted = counted;
+    counted.counts.then(
+      () => {
+        const now = performance.now();
+        counted.staleAt = now + Math.max(COUNTING.leastGapMs, (now - began) / COUNTING.share);
+      },
+      () => {
+        this.counted = undefined;
+      },
+    );
+    return counted.counts;
+  }
+
+  private async count(): Promise<Counts> {
+    const [counts] = await this.context.database.rows<Counts>(sql`
+      SELECT
+        (SELECT count() FROM pages) AS pages_indexed,
+        (SELECT sumMap(map(status, toUInt64(1))) FROM crawl_list) AS urls,
+        (SELECT count() FROM freshet.dead_letters FINAL WHERE NOT replayed) AS dead_letters`);
+    return counts;
+  }
+}
+
+const stampOf = (stages: StageState[]): string =>
+  stages
+    .filter(isWork)
+    .map(({ lag, handled }) => `${handled}+${lag}`)
+    .join();

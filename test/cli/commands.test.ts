@@ -1,0 +1,113 @@
+import { stat, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { configured, FAST, run, runJson, startFreshet } from "../support/freshet.js";
+import { page } from "../support/pages.js";
+import { scratchFolder } from "../support/scratch.js";
+import { startSite } from "../support/site.js";
+
+const oneLine = (cause) => ({
+  code: 1,
+  stderr: expect.stringMatching(new RegExp(`^freshet: [^\n]*${cause}[^\n]*\n$`)),
+});
+
+test("the commands work without a server and with one", async () => {
+  const site = await startSite({
+    "/": page("Home", "/eel", "/lost"),
+    "/eel": "<title>=Eel &#27;[31m</title><p>An eel crosses wet grass.</p>",
+    "/pike": page("Pike"),
+    "/carp": page("Carp"),
+  });
+  const data = ["--data", await scratchFolder()];
+  const crawl = await run(["crawl", ...data, ...FAST, site.origin]);
+  expect(crawl).toMatchObject({ code: 0, stdout: expect.stringMatching(/2 pages in the index.*1 gone/s) });
+
+  async function askEverything(toSubmit) {
+    const found = await run(["search", ...data, "wet", "grass"]);
+    expect(found.stdout).toContain(`${site.origin}/eel`);
+    expect(found.stdout).not.toContain("\x1b");
+    expect(
+      (await run(["sql", ...data, "--csv", "SELECT title, -1 AS n FROM pages WHERE url LIKE '%eel'"])).stdout,
+    ).toMatch(/^title,n\n'=Eel.*,-1\n$/);
+    expect(await run(["sql", ...data, "DROP VIEW pages"])).toMatchObject(oneLine("SELECT"));
+    expect((await run(["why", ...data, `${site.origin}/lost`])).stdout).toContain("is gone. The server answered 404");
+    const list = join(await scratchFolder(), "list.csv");
+    await writeFile(list, `Name;Address\r\nFish;${site.origin}${toSubmit}\r\n`);
+    expect(await runJson(["submit", ...data, list])).toEqual({ accepted: 1, rejected: [] });
+  }
+
+  await askEverything("/pike");
+  expect(await runJson(["status", ...data])).toMatchObject({ idle: false, pages_indexed: 2, urls_queued: 1 });
+  const freshet = await startFreshet(FAST, { data: data[1] });
+  await askEverything("/carp");
+  await freshet.settle();
+  expect(await runJson(["status", ...data])).toMatchObject({ idle: true, pages_indexed: 4 });
+  expect((await runJson(["sources", ...data])).sources).toMatchObject([{ kind: "site", status: "indexed" }]);
+  expect((await stat(join(data[1], "admin-token"))).mode & 0o077).toBe(0);
+});
+
+test("each mistake gets one plain line and a failing exit", async () => {
+  const freshet = await startFreshet();
+  const fresh = async () => ["--data", await scratchFolder()];
+  const newer = await scratchFolder();
+  await writeFile(join(newer, "format.json"), '{"format": 999}');
+  const mistakes = [
+    [["start", ...(await fresh()), "--port", new URL(freshet.url).port], "already in use"],
+    [["crawl", "--data", freshet.data], "in use by another Freshet"],
+    [["start", ...(await fresh()), "ftp://example.org/"], "not an http or https URL"],
+    [["start", ...(await fresh()), "--delay", "soon"], "--delay"],
+    [
+      ["start", ...(await fresh()), ...(await configured({ crawl: { dealy_ms: 1 } }))],
+      "crawl.dealy_ms is not a setting",
+    ],
+    [
+      ["start", ...(await fresh()), ...(await configured({ sites: [{ url: "http://a.test", max_depth: "3" }] }))],
+      "sites\\[0\\].max_depth",
+    ],
+    [["start", ...(await fresh()), "--config", "missing.yaml"], "missing.yaml"],
+    [["start", "--data", newer], "newer Freshet"],
+    [["search", ...(await fresh()), "otter"], "no Freshet data"],
+    [["submit", "--data", freshet.data, "urls.txt"], "no file urls.txt"],
+    [["import", ...(await fresh()), "pages.jsonl"], "no file or folder"],
+    [["run", "fetch"], "FRESHET_KAFKA_BROKERS"],
+  ];
+  for (const [args, cause] of mistakes) expect(await run(args), args.join(" ")).toMatchObject(oneLine(cause));
+});
+
+test("an import reports a bad record by its place, takes the rest, and fetches nothing until a site covers it", async () => {
+  const site = await startSite({ "/": page("Home"), "/a": page("Live trout") });
+  const file = join(await scratchFolder(), "pages.jsonl");
+  const records = [
+    { url: `${site.origin}/a`, title: "Draft", text: "A draft." },
+    {
+      url: `${site.origin}/a`,
+      title: "Stored trout",
+      text: "Trout.",
+      published_at: "2020-02-03T04:05:06Z",
+      links: [`${site.origin}/b`],
+    },
+    { url: `${site.origin}/b`, html: page("Stored perch") },
+  ];
+  await writeFile(file, [...records.map((record) => JSON.stringify(record)), "{broken"].join("\n"));
+  const data = await scratchFolder();
+  expect(await run(["import", "--data", data, file])).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("pages.jsonl:4"),
+  });
+
+  const freshet = await startFreshet(FAST, { data });
+  await freshet.settle();
+  expect((await freshet.search("trout")).hits).toMatchObject([
+    { title: "Stored trout", published_at: expect.stringContaining("2020-02-03T04:05:06") },
+  ]);
+  expect(await freshet.paths("draft")).toEqual([]);
+  expect(site.requests).toEqual([]);
+
+  await freshet.must("POST", "/v1/sources", { body: { url: site.origin } });
+  await freshet.settle();
+  expect((await freshet.search("trout")).hits).toMatchObject([{ title: "Live trout" }]);
+});
+
+test("the topology can be printed", async () => {
+  expect((await run(["topology"])).stdout).toContain("pages.fetched -> [parse] -> pages.tokens, pages.links");
+});
