@@ -1,4 +1,5 @@
 import express, { type ErrorRequestHandler } from "express";
+import { pageRoutes } from "../pages/routes.js";
 import type { AppContext } from "./context.js";
 import { createMetrics } from "./metrics.js";
 import { Problem } from "./problem.js";
@@ -25,6 +26,7 @@ export function createApp(context: AppContext & Extensions): express.Express {
   // Express tries routes in order, so search comes first.
   const routes: Route[] = [
     ...searchRoutes(context, search),
+    ...pageRoutes(context, search),
     ...urlRoutes(context),
     ...operatorRoutes(context),
     ...(context.routes ?? []),
@@ -32,7 +34,7 @@ export function createApp(context: AppContext & Extensions): express.Express {
   ];
   const { handler, guard, refuse, isProxy } = createServing(context, metrics);
 
-  const app = express().disable("x-powered-by").disable("etag").set("trust proxy", isProxy);
+  const app = express().disable("x-powered-by").disable("etag").enable("strict routing").set("trust proxy", isProxy);
   for (const each of routes) app[each.method](each.path, handler(each));
   for (const [prefix, router] of Object.entries(context.routers ?? {})) app.use(prefix, guard, router);
   app.use(handler(unmatched(routes)));
@@ -44,8 +46,13 @@ const unmatched = (routes: Route[]) =>
   route({
     method: "get",
     path: "(unmatched)",
-    handle({ request }) {
-      const methods = routes.filter(({ path }) => path === request.path).map(({ method }) => method.toUpperCase());
+    handle({ request, response }) {
+      const at = (path: string) => routes.filter((each) => each.path === path);
+      // A page's relative addresses would break under a trailing slash.
+      if (request.path.endsWith("/") && at(request.path.slice(0, -1)).length > 0) {
+        return response.redirect(308, request.url.replace(/^[^?]*(\/[^/?]+)\//, "..$1"));
+      }
+      const methods = at(request.path).map(({ method }) => method.toUpperCase());
       if (methods.length === 0) throw new Problem(404, "There is no such route. /openapi.json lists them.");
       throw new Problem(405, `This route takes ${methods.join(" or ")}.`, { Allow: methods.join(", ") });
     },

@@ -50,7 +50,16 @@ export const Submission = z.object({
   rejected: z.array(z.object({ url: z.string(), reason: z.string() })),
 }) satisfies z.ZodType<operations.Submission>;
 
-const UrlStatus = z.enum(["unknown", "queued", "indexed", "excluded", "duplicate", "redirected", "gone", "failed"]);
+export const UrlStatus = z.enum([
+  "unknown",
+  "queued",
+  "indexed",
+  "excluded",
+  "duplicate",
+  "redirected",
+  "gone",
+  "failed",
+]);
 
 export const UrlStory = z.looseObject({
   url: z.string(),

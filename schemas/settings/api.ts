@@ -15,7 +15,7 @@ export const ApiSettings = z.strictObject({
   public_url: z
     .url({ protocol: /^https?$/ })
     .optional()
-    .describe("The origin at which visitors reach Freshet. Unset: taken from each request."),
+    .describe("The address at which visitors reach Freshet. Unset: taken from each request."),
   origins: z
     .array(z.union([z.literal("*"), z.url({ protocol: /^https?$/ })], 'expected "*" or an http or https origin'))
     .default([])

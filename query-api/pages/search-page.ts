@@ -1,0 +1,64 @@
+import type { AppContext } from "../http/context.js";
+import { MAX_QUERY_LENGTH } from "../http/parameters.js";
+import { type Route, route } from "../http/route.js";
+import type { Searcher } from "../http/searcher.js";
+import { type Html, html } from "./html.js";
+import { logo, type Page, sendPage } from "./layout.js";
+import { resultsView } from "./results.js";
+import { PageParameters, parametersOf, requestFor, type SearchState } from "./search-state.js";
+
+const OPERATORS = [
+  ['"spring flood"', "These words, in this order"],
+  ["river -thames", "Without a word"],
+  ["otter OR beaver", "Either word"],
+  ["site:example.org", "On one site"],
+  ["intitle:salmon", "With a word in the title"],
+  ["lang:de filetype:pdf", "In a language, or of a type"],
+  ["after:2026-03-01", "Published after, or before:, a date"],
+];
+
+/** A new query keeps the filters. */
+function searchForm(state: SearchState): Html {
+  const kept = parametersOf({ ...state, q: "", page: 1, verbatim: false });
+  return html`<form class="search" role="search" action="./">
+    <input name="q" type="search" value="${state.q}" aria-label="Search" placeholder="Search" dir="auto" required
+      maxlength="${MAX_QUERY_LENGTH}" autocomplete="off" autocapitalize="none" spellcheck="false"${!state.q && html` autofocus`}>
+    ${kept.map(([name, value]) => html`<input type="hidden" name="${name}" value="${value}">`)}
+    <button>Search</button>
+  </form>`;
+}
+
+const homePage = (name: string, state: SearchState): Page => ({
+  kind: "home",
+  script: "search.js",
+  main: html`<h1 class="brand">${logo(name)}</h1>
+    ${searchForm({ ...state, q: "" })}
+    <details class="tips"><summary>Search tips</summary><dl>
+      ${OPERATORS.map(([example, meaning]) => html`<dt><code>${example}</code></dt><dd>${meaning}</dd>`)}
+    </dl></details>`,
+});
+
+const resultsPage = (state: SearchState, main: Html): Page => ({
+  kind: "results",
+  title: state.q,
+  script: "search.js",
+  header: searchForm(state),
+  main,
+});
+
+export const searchPage = ({ settings }: AppContext, search: Searcher): Route =>
+  route({
+    method: "get",
+    path: "/",
+    query: PageParameters,
+    async handle({ query: state, caller, response }) {
+      if (!state.q.trim()) return sendPage(response, settings, homePage(settings.title, state));
+      const result = await search(requestFor(state, caller.privileged));
+      sendPage(response, settings, resultsPage(state, resultsView(state, result)));
+    },
+    refuse({ status, message }, { query: { q } }, response) {
+      const state = { q: typeof q === "string" ? q.slice(0, MAX_QUERY_LENGTH) : "", page: 1 };
+      const main = html`<div class="found empty"><h1>This search could not be made</h1><p>${message}</p></div>`;
+      sendPage(response, settings, resultsPage(state, main), status);
+    },
+  });
