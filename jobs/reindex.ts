@@ -1,8 +1,7 @@
 import { urlRanges } from "../platform/clickhouse/ranges.js";
 import { sql } from "../platform/clickhouse/sql.js";
 import { Output, type Processor } from "../platform/runner/processor.js";
-import { pageFetched, taskFor } from "../schemas/records/crawl.js";
-import type { StoredPage } from "../schemas/tables.js";
+import { pageFetched, type StoredPage, taskFor } from "../schemas/records/crawl.js";
 import { pagesFetched, reindexSteps } from "../schemas/topics.js";
 import type { Context } from "../web/scope/context.js";
 import { waitForParsers } from "./pacing.js";
@@ -27,7 +26,7 @@ export const reindex: Processor<Context> = {
         afterUrl,
       }).next();
       if (!step) return new Output();
-      const rows = await database.rows<StoredPage>(sql`
+      const rows = await database.rows<StoredPage & { body64: string }>(sql`
         SELECT * EXCEPT (body), base64Encode(body) AS body64 FROM freshet.repository FINAL
         WHERE ${step.range} AND outcome IN ('content', 'redirect')`);
       const pages = rows.map(({ url, version, depth, body64, ...page }) =>

@@ -10,7 +10,7 @@ export interface Stores {
 }
 
 export async function writeOutput({ log, codec, database }: Stores, output: Output): Promise<void> {
-  for (const { table, rows } of output.rows) await database.insert(table, rows);
+  for (const insert of output.inserts) await insert(database);
   if (output.records.length > 0) {
     await log.append(
       output.records.map(({ topic, key, avro }) => ({ topic: topic.name, key, value: codec.frame(topic, avro) })),

@@ -1,17 +1,21 @@
+import type { RecordShape } from "./avro.js";
 import type { DeadLetter, SearchMade } from "./records/control.js";
-import type { PageFetched, Visit } from "./records/crawl.js";
-import type { PageAnchors, PageLinks, RankUpdated } from "./records/graph.js";
-import type { PageTokens } from "./records/tokens.js";
+import { StoredPage, type Visit } from "./records/crawl.js";
+import { PageAnchors, PageLinks, RankUpdated } from "./records/graph.js";
+import { PageTokens } from "./records/tokens.js";
 
 /** A ClickHouse table and the rows that go into it. The DDL is in migrations/. */
 export interface Table<Row = unknown> {
   readonly name: string;
-  /** Needed only where a row has a field that the table does not store as it is. */
-  readonly columns?: [string, ...string[]];
+  readonly shape?: RecordShape<Row>;
   readonly row?: Row;
 }
 
+/** A table whose columns are named as a record's fields, and which takes that record's Avro as it is. */
+export type AvroTable<Row = unknown> = Table<Row> & { readonly shape: RecordShape<Row> };
+
 const table = <Row>(name: string): Table<Row> => ({ name: `freshet.${name}` });
+const avroTable = <Row>(name: string, shape: RecordShape<Row>): AvroTable<Row> => ({ ...table<Row>(name), shape });
 
 export const SOURCE_KINDS = ["site", "sitemap", "feed"] as const;
 
@@ -54,29 +58,19 @@ export interface KnownUrl {
   leasedAt?: number;
 }
 
-export type StoredPage = Omit<PageFetched, "task" | "body"> & {
-  url: string;
-  version: number;
-  depth: number;
-  body64: string;
-};
-
 export const sourcesTable = table<Source>("sources");
 export const knownUrlsTable = table<KnownUrl>("known_urls");
 export const visitsTable = table<Visit & { host: string }>("visits");
-export const repositoryTable = {
-  ...table<StoredPage>("repository"),
-  columns: ["* EXCEPT (body)", "body64"],
-} satisfies Table;
+export const repositoryTable = avroTable("repository", StoredPage);
 export const marksTable = table<{ name: string; value: number }>("marks");
 export const deadLettersTable = table<Omit<DeadLetter, "value"> & { value64: string; replayed?: boolean }>(
   "dead_letters",
 );
 export const searchesTable = table<SearchMade>("searches");
-export const pageTokensTable = table<PageTokens>("page_tokens");
-export const pageLinksTable = table<PageLinks>("page_links");
-export const pageAnchorsTable = table<PageAnchors>("page_anchors");
-export const standingsTable = table<RankUpdated>("standings");
+export const pageTokensTable = avroTable("page_tokens", PageTokens);
+export const pageLinksTable = avroTable("page_links", PageLinks);
+export const pageAnchorsTable = avroTable("page_anchors", PageAnchors);
+export const standingsTable = avroTable("standings", RankUpdated);
 
 /** The rank pass's exact figures, behind the views `ranks` and `links`. */
 export interface LinkRank {

@@ -64,7 +64,7 @@ export async function importFiles(
       outcome: "content",
       contentLanguage: language,
       checksum: checksumOf(body),
-      body: await packBody(body),
+      body: packBody(body),
     });
     output.send(pagesFetched, [page]);
     urls.add(url);

@@ -1,12 +1,16 @@
 import type { ClickHouseClient } from "@clickhouse/client";
 import { ClickHouseError } from "@clickhouse/client";
-import type { Table } from "../../schemas/tables.js";
+import type { AvroTable, Table } from "../../schemas/tables.js";
 import { messageOf, Unavailable } from "../errors.js";
+import { avroFile } from "./avro-file.js";
 import type { Sql } from "./sql.js";
 
 /** Lends a client for one statement: of the embedded engine, or of a server. */
 export interface Connections {
   use<T>(work: (client: ClickHouseClient) => Promise<T>): Promise<T>;
+  insertAvro(table: string, file: Buffer): Promise<void>;
+  /** True if no other process can write to the tables. */
+  readonly isExclusive?: boolean;
   close(): Promise<void>;
 }
 
@@ -21,9 +25,19 @@ export const SESSION_SETTINGS = {
   session_timezone: "UTC",
 } as const;
 
-const BAD_DATA = /^(CANNOT_PARSE|INCORRECT_DATA|UNKNOWN_ELEMENT_OF_ENUM|SIZES_OF_ARRAYS|TYPE_MISMATCH|ARGUMENT_OUT)/;
+const BAD_DATA =
+  /^(AVRO|CANNOT_PARSE|INCORRECT_DATA|UNKNOWN_ELEMENT_OF_ENUM|SIZES_OF_ARRAYS|TYPE_MISMATCH|ARGUMENT_OUT)/;
+
+/** Only rows that can never go in are the caller's fault. Anything else is worth waiting out. */
+const translated = <T>(statement: Promise<T>): Promise<T> =>
+  statement.catch((error) => {
+    if (error instanceof ClickHouseError && BAD_DATA.test(error.type ?? "")) throw error;
+    throw new Unavailable(`ClickHouse: ${messageOf(error)}`, { cause: error });
+  });
 
 export class Database {
+  private readonly inserts = new Map<Table, number>();
+
   constructor(private readonly connections: Connections) {}
 
   /** The whole result is held in memory, so read a large table in ranges of its key. */
@@ -41,10 +55,22 @@ export class Database {
 
   /** Resolves once the rows are durable. */
   async insert<Row>(table: Table<Row>, rows: readonly Row[]): Promise<void> {
+    const { name, shape } = table;
+    if (shape) return this.insertEncoded({ name, shape }, rows.map(shape.encode));
     if (rows.length === 0) return;
-    await this.use((client) =>
-      client.insert({ table: table.name, columns: table.columns, values: rows, format: "JSONEachRow" }),
+    await this.use((client) => client.insert({ table: name, values: rows, format: "JSONEachRow" })).finally(() =>
+      this.inserts.set(table, (this.inserts.get(table) ?? 0) + 1),
     );
+  }
+
+  /** Records go in as the topic carried them: nothing is decoded on this thread, and Avro is read faster than JSON. */
+  async insertEncoded({ name, shape }: AvroTable, records: readonly Uint8Array[]): Promise<void> {
+    if (records.length > 0) await translated(this.connections.insertAvro(name, avroFile(shape, records)));
+  }
+
+  /** Rises with every `insert` of JSON rows. Unknown where other processes write too. */
+  revisionOf(table: Table): number | undefined {
+    return this.connections.isExclusive ? (this.inserts.get(table) ?? 0) : undefined;
   }
 
   async run(statement: Sql): Promise<void> {
@@ -55,13 +81,7 @@ export class Database {
     return this.connections.close();
   }
 
-  /** Only rows that can never go in are the caller's fault. Anything else is worth waiting out. */
-  private async use<T>(work: (client: ClickHouseClient) => Promise<T>): Promise<T> {
-    try {
-      return await this.connections.use(work);
-    } catch (error) {
-      if (error instanceof ClickHouseError && BAD_DATA.test(error.type ?? "")) throw error;
-      throw new Unavailable(`ClickHouse: ${messageOf(error)}`, { cause: error });
-    }
+  private use<T>(work: (client: ClickHouseClient) => Promise<T>): Promise<T> {
+    return translated(this.connections.use(work));
   }
 }

@@ -1,44 +1,84 @@
+import { mkdir, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { type ClickHouseClient, createClient } from "@clickhouse/client";
 import PQueue from "p-queue";
+import { packagePath } from "../package-root.js";
 import { type Connections, SESSION_SETTINGS } from "./database.js";
+import { sql } from "./sql.js";
 
 /** Each connection runs one statement at a time, on a thread of libuv's pool. */
 const CONNECTIONS = 8;
 
-const SETUP = `SET ${Object.entries(SESSION_SETTINGS)
+/** Compiling, logging and profiling each cost more than most of the pipeline's statements do. */
+const FRUGAL_SETTINGS = {
+  compile_expressions: 0,
+  compile_aggregate_expressions: 0,
+  compile_sort_description: 0,
+  log_queries: 0,
+  query_profiler_real_time_period_ns: 0,
+  query_profiler_cpu_time_period_ns: 0,
+  use_statistics: 0,
+  async_insert: 0,
+};
+
+const SETUP = `SET ${Object.entries({ ...SESSION_SETTINGS, ...FRUGAL_SETTINGS })
   .map(([name, value]) => `${name} = '${value}'`)
   .join(", ")}`;
 
 /** ClickHouse in this process. Only the main thread may call this, for one folder at a time. */
 export async function embeddedConnections(path: string): Promise<Connections> {
-  const { createChdbConnection } = await import("chdb/connection");
+  const [{ Session }, { createChdbConnection }] = await Promise.all([import("chdb"), import("chdb/connection")]);
+  // The first session starts the engine, and only a bare one can be given its configuration.
+  const engine = new Session(path, {
+    connectionArgs: [`--config-file=${packagePath("platform/clickhouse/embedded.xml")}`],
+  });
+  const incoming = join(path, "incoming");
+  await rm(incoming, { recursive: true, force: true });
+  await mkdir(incoming);
+  let files = 0;
+
   const queue = new PQueue({ concurrency: CONNECTIONS });
   const connect = async () => {
     const client = createClient({ connection: createChdbConnection({ path }) } as Parameters<typeof createClient>[0]);
     await client.command({ query: SETUP });
     return client;
   };
-  const free: ClickHouseClient[] = [await connect()];
+  const free: ClickHouseClient[] = [];
+  const use: Connections["use"] = (work) =>
+    queue.add(
+      async () => {
+        const client = free.pop() ?? (await connect());
+        try {
+          return await work(client);
+        } catch (error) {
+          // A failed statement leaves its partial output behind, to be returned ahead of the next one's.
+          await client.ping({ select: true });
+          throw error;
+        } finally {
+          free.push(client);
+        }
+      },
+      { throwOnTimeout: true },
+    );
   return {
-    use: (work) =>
-      queue.add(
-        async () => {
-          const client = free.pop() ?? (await connect());
-          try {
-            return await work(client);
-          } catch (error) {
-            // A failed statement leaves its partial output behind, to be returned ahead of the next one's.
-            await client.ping({ select: true });
-            throw error;
-          } finally {
-            free.push(client);
-          }
-        },
-        { throwOnTimeout: true },
-      ),
+    use,
+    isExclusive: true,
+    // The embedded connection takes only text, so binary rows go through a file.
+    async insertAvro(table, avro) {
+      const file = join(incoming, `${files++}.avro`);
+      try {
+        await writeFile(file, avro);
+        await use((client) =>
+          client.command({ query: `INSERT INTO ${table} FROM INFILE ${sql`${file}`.text} FORMAT Avro` }),
+        );
+      } finally {
+        await rm(file, { force: true });
+      }
+    },
     async close() {
       await queue.onIdle();
       await Promise.all(free.splice(0).map((client) => client.close()));
+      engine.close();
     },
   };
 }

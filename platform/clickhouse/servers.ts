@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import { type ClickHouseClient, ClickHouseError, ClickHouseLogLevel, createClient } from "@clickhouse/client";
 import { messageOf, UserError } from "../errors.js";
 import { type Connections, SESSION_SETTINGS } from "./database.js";
@@ -56,20 +57,26 @@ function whileAlive<T>({ probe }: Server, patienceMs: number, statement: Promise
 export function serverConnections(urls: readonly string[], { patienceMs = 10_000 } = {}): Connections {
   const servers = urls.map((url) => connect(url, patienceMs));
   let preferred = 0;
-  return {
-    async use(work) {
-      const failures: string[] = [];
-      for (const at of servers.map((_, step) => (preferred + step) % servers.length)) {
-        try {
-          return await whileAlive(servers[at], patienceMs, work(servers[at].client));
-        } catch (error) {
-          if (error instanceof ClickHouseError) throw error;
-          failures.push(`${servers[at].host}: ${messageOf(error)}`);
-          if (preferred === at) preferred = (at + 1) % servers.length;
-        }
+  const use: Connections["use"] = async (work) => {
+    const failures: string[] = [];
+    for (const at of servers.map((_, step) => (preferred + step) % servers.length)) {
+      try {
+        return await whileAlive(servers[at], patienceMs, work(servers[at].client));
+      } catch (error) {
+        if (error instanceof ClickHouseError) throw error;
+        failures.push(`${servers[at].host}: ${messageOf(error)}`);
+        if (preferred === at) preferred = (at + 1) % servers.length;
       }
-      throw new Error(failures.join("; "));
-    },
+    }
+    throw new Error(failures.join("; "));
+  };
+  return {
+    use,
+    insertAvro: (table, file) =>
+      use(async (client) => {
+        const values = Readable.from([file], { objectMode: false });
+        await (await client.exec({ query: `INSERT INTO ${table} FORMAT Avro`, values })).stream.toArray();
+      }),
     async close() {
       await Promise.all(servers.flatMap(({ client, probe }) => [client.close(), probe.close()]));
     },

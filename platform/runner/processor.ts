@@ -1,5 +1,6 @@
-import type { Table } from "../../schemas/tables.js";
+import type { AvroTable, Table } from "../../schemas/tables.js";
 import type { Topic } from "../../schemas/topics.js";
+import type { Database } from "../clickhouse/database.js";
 import type { Position, Reader } from "../log/log.js";
 
 /** One batch, as bare Avro by topic. */
@@ -21,12 +22,17 @@ export class Input {
 
 /** What a step wants written. Rows go in first, table by table, and then the records, which may announce them. */
 export class Output {
-  readonly rows: { table: Table; rows: readonly unknown[] }[] = [];
+  readonly inserts: ((database: Database) => Promise<void>)[] = [];
   readonly records: { topic: Topic; key: string; avro: Uint8Array }[] = [];
   readonly whenDurable: (() => void)[] = [];
 
   insert<Row>(table: Table<Row>, rows: readonly Row[]): this {
-    this.rows.push({ table, rows });
+    this.inserts.push((database) => database.insert(table, rows));
+    return this;
+  }
+
+  insertEncoded(table: AvroTable, records: readonly Uint8Array[]): this {
+    this.inserts.push((database) => database.insertEncoded(table, records));
     return this;
   }
 

@@ -90,9 +90,8 @@ CREATE TABLE IF NOT EXISTS freshet.repository (
   publishedAt Int64,
   links Array(String),
   checksum String,
-  body64 String EPHEMERAL,
-  -- Already gzipped.
-  body String DEFAULT base64Decode(body64) CODEC(NONE)
+  -- Already compressed.
+  body String CODEC(NONE)
 ) ENGINE = ReplacingMergeTree(version) ORDER BY url
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, old_parts_lifetime = 10,
   index_granularity_bytes = 1048576, merge_max_block_size_bytes = 1048576;

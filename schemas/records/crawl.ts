@@ -118,10 +118,9 @@ export const UrlScheduled = record("UrlScheduled", {
 });
 export type UrlScheduled = ValueOf<typeof UrlScheduled>;
 
-export const PageFetched = record("PageFetched", {
-  task: UrlScheduled,
+/** What the repository keeps of a fetch. */
+const kept = {
   fetchedAt: time,
-  origin: enumeration("Origin", ["fetch", "import", "reindex"]),
   /** Refused is by the crawl's own rules, disallowed by robots.txt, and unfit a kind or size that is not indexed. */
   outcome: enumeration("Outcome", [
     "content",
@@ -133,7 +132,6 @@ export const PageFetched = record("PageFetched", {
     "unfit",
     "failed",
   ]),
-  reason: string,
   httpStatus: int,
   fetchMs: int,
   /** The address that answered, for finding its country. */
@@ -144,19 +142,29 @@ export const PageFetched = record("PageFetched", {
   etag: string,
   lastModified: string,
   location: string,
-  retryAfterSeconds: int,
-  /** The sitemaps that robots.txt names, given with a site's first page. */
-  sitemaps: array(string),
   /** Fetched with a site's secret, and not for everyone's eyes. */
   restricted: boolean,
   /** What the page's source says of it, which counts for more than the page: a date, and links to add. */
   publishedAt: time,
   links: array(string),
   checksum: string,
-  /** Gzipped. */
+  /** Its length in four bytes, low first, and then one LZ4 block. */
   body: bytes,
+};
+
+export const PageFetched = record("PageFetched", {
+  task: UrlScheduled,
+  origin: enumeration("Origin", ["fetch", "import", "reindex"]),
+  reason: string,
+  retryAfterSeconds: int,
+  /** The sitemaps that robots.txt names, given with a site's first page. */
+  sitemaps: array(string),
+  ...kept,
 });
 export type PageFetched = ValueOf<typeof PageFetched>;
+
+export const StoredPage = record("StoredPage", { url: string, version: time, depth: int, ...kept });
+export type StoredPage = ValueOf<typeof StoredPage>;
 
 export const taskFor = (task: Pick<UrlScheduled, "url"> & Partial<UrlScheduled>): UrlScheduled => ({
   kind: "page",

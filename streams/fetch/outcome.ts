@@ -26,7 +26,7 @@ export const isWorthAnotherTry = (result: Reply | Failure | Paused): boolean =>
     ? result.failure === "network"
     : "status" in result && [429, 502, 503, 504].includes(result.status);
 
-async function meaningOf(task: UrlScheduled, { status, headers, body, skipped }: Reply): Promise<Outcome> {
+function meaningOf(task: UrlScheduled, { status, headers, body, skipped }: Reply): Outcome {
   const answered = `The server answered ${status} ${STATUS_CODES[status] ?? ""}`.trim();
   if (status === 304 && task.previous?.checksum) return { outcome: "unchanged" };
   if (status === 404 || status === 410) return { outcome: "gone", reason: `${answered}.` };
@@ -43,11 +43,11 @@ async function meaningOf(task: UrlScheduled, { status, headers, body, skipped }:
     };
   const checksum = checksumOf(body, headers["x-robots-tag"] ?? "");
   if (checksum === task.previous?.checksum) return { outcome: "unchanged" };
-  return { outcome: "content", checksum, body: await packBody(body) };
+  return { outcome: "content", checksum, body: packBody(body) };
 }
 
 /** What a server's answer, or the lack of one, means for the page. */
-export async function outcomeOf(task: UrlScheduled, result: Reply | Failure | Paused): Promise<Outcome> {
+export function outcomeOf(task: UrlScheduled, result: Reply | Failure | Paused): Outcome {
   if ("pausedForMs" in result) {
     return failed(
       "The server asked for a pause or stopped answering, so it is being left alone for now.",
@@ -68,6 +68,6 @@ export async function outcomeOf(task: UrlScheduled, result: Reply | Failure | Pa
     robotsHeader: header("x-robots-tag"),
     etag: header("etag").split("\n")[0],
     lastModified: header("last-modified").split("\n")[0],
-    ...(await meaningOf(task, result)),
+    ...meaningOf(task, result),
   };
 }

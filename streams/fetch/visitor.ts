@@ -88,7 +88,7 @@ export class Visitor {
       },
     );
     const restricted = secret !== undefined && !policy?.settings.public;
-    return { ...(await outcomeOf(task, result)), sitemaps, restricted };
+    return { ...outcomeOf(task, result), sitemaps, restricted };
   }
 
   private async ask(request: Request, ticket: Ticket) {

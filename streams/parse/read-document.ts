@@ -60,5 +60,5 @@ export async function readDocument(page: PageFetched, around: Surroundings, outp
     .send(pagesTokens, [{ url, version: task.leasedAt, removed: false, ...facts, ...analysis }])
     .send(pagesLinks, [{ ...unindexedLinks(page, read.links), indexed: true, canonical, ...traits }]);
   const reason = page.origin === "import" ? "It was imported and is in the index." : INDEXED;
-  return { status: "indexed", reason, language, country, textHash: traits.textHash };
+  return { status: "indexed", reason, language, country, textHash: traits.textHash || page.checksum };
 }

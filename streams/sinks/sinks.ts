@@ -1,6 +1,6 @@
 import { type Input, Output, type Processor } from "../../platform/runner/processor.js";
 import { signal } from "../../schemas/records/control.js";
-import type { PageFetched } from "../../schemas/records/crawl.js";
+import type { PageFetched, StoredPage } from "../../schemas/records/crawl.js";
 import type { RankUpdated } from "../../schemas/records/graph.js";
 import * as tables from "../../schemas/tables.js";
 import * as topics from "../../schemas/topics.js";
@@ -19,16 +19,10 @@ const sink = (
 });
 
 /** A page that is gone gets a row with no body, so that a reindex does not bring it back. */
-function storedPages(pages: PageFetched[]): tables.StoredPage[] {
+function storedPages(pages: PageFetched[]): StoredPage[] {
   return pages
     .filter(({ task, outcome }) => task.kind === "page" && outcome !== "unchanged" && outcome !== "failed")
-    .map(({ task, body, ...page }) => ({
-      ...page,
-      url: task.url,
-      version: task.leasedAt,
-      depth: task.depth,
-      body64: body.toString("base64"),
-    }));
+    .map(({ task, ...page }) => ({ ...page, url: task.url, version: task.leasedAt, depth: task.depth }));
 }
 
 export const store = sink(
@@ -59,13 +53,15 @@ export const record = sink(
 );
 
 export const index = sink({ name: "index", reads: [topics.pagesTokens], tables: [tables.pageTokensTable] }, (input) =>
-  new Output().insert(tables.pageTokensTable, input.of(topics.pagesTokens)),
+  new Output().insertEncoded(tables.pageTokensTable, input.encoded(topics.pagesTokens)),
 );
 
 export const links = sink(
   { name: "links", reads: [topics.pagesLinks], writes: [topics.graphChanged], tables: [tables.pageLinksTable] },
   (input) =>
-    new Output().insert(tables.pageLinksTable, input.of(topics.pagesLinks)).send(topics.graphChanged, signal()),
+    new Output()
+      .insertEncoded(tables.pageLinksTable, input.encoded(topics.pagesLinks))
+      .send(topics.graphChanged, signal()),
 );
 
 const importanceOf = ({ authority, trust, spam, duplicateOf }: RankUpdated) =>
@@ -81,8 +77,8 @@ export const standings = sink(
   (input) => {
     const ranks = input.of(topics.ranksUpdated);
     return new Output()
-      .insert(tables.pageAnchorsTable, input.of(topics.pagesAnchors))
-      .insert(tables.standingsTable, ranks)
+      .insertEncoded(tables.pageAnchorsTable, input.encoded(topics.pagesAnchors))
+      .insertEncoded(tables.standingsTable, input.encoded(topics.ranksUpdated))
       .insert(
         tables.knownUrlsTable,
         ranks.map((rank) => ({ url: rank.url, host: hostOf(rank.url), importance: importanceOf(rank) })),

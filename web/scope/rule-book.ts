@@ -1,7 +1,7 @@
 import type { Database } from "../../platform/clickhouse/database.js";
 import { sql } from "../../platform/clickhouse/sql.js";
 import type { Settings } from "../../schemas/settings/settings.js";
-import type { Source } from "../../schemas/tables.js";
+import { type Source, sourcesTable } from "../../schemas/tables.js";
 import { CrawlRules } from "./crawl-rules.js";
 import { policiesOf, type SitePolicy } from "./site-policy.js";
 
@@ -10,7 +10,7 @@ export const UNREVIEWED = "unreviewed";
 /** Keeps the crawl's rules in step with the sources table. */
 export class RuleBook {
   private readonly policies: Map<string, SitePolicy>;
-  private cached?: { stamp: string; rules: CrawlRules };
+  private cached?: { stamp: string | number; rules: CrawlRules };
 
   constructor(
     private readonly database: Database,
@@ -21,9 +21,7 @@ export class RuleBook {
 
   /** Reflects every change to the sources that was made before the call. The same object until one is. */
   async current(): Promise<CrawlRules> {
-    const [{ stamp }] = await this.database.rows<{ stamp: string }>(
-      sql`SELECT toString(groupBitXor(xxHash64(url, version))) AS stamp FROM freshet.sources FINAL`,
-    );
+    const stamp = this.database.revisionOf(sourcesTable) ?? (await this.fingerprint());
     if (this.cached?.stamp === stamp) return this.cached.rules;
     const sources = await this.database.rows<Source>(
       sql`SELECT * FROM freshet.sources FINAL WHERE NOT removed ORDER BY url`,
@@ -41,5 +39,12 @@ export class RuleBook {
   rulesHashOf({ url, removed }: Pick<Source, "url" | "removed">): string {
     if (removed) return "removed";
     return `${this.policies.get(url)?.rulesHash ?? ""}${this.settings.crawl.follow_anywhere ? "+anywhere" : ""}`;
+  }
+
+  private async fingerprint(): Promise<string> {
+    const [{ fingerprint }] = await this.database.rows<{ fingerprint: string }>(
+      sql`SELECT toString(groupBitXor(xxHash64(url, version))) AS fingerprint FROM freshet.sources FINAL`,
+    );
+    return fingerprint;
   }
 }
