@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { isIP } from "node:net";
-import { type CountryResponse, Reader } from "mmdb-lib";
+import type { CountryResponse, Reader } from "mmdb-lib";
 import { messageOf, UserError } from "../platform/errors.js";
 
 export interface CountryClues {
@@ -22,12 +23,14 @@ const GENERIC_DOMAINS = new Set(
 /** Under such a domain, these second levels are still the country's own: gov.co, com.ly. */
 const LOCAL_SECOND_LEVEL = /\.(?:com|co|org|net|edu|ac|gov|gob|mil)\.[a-z]{2}$/;
 const NOT_COUNTRIES = new Set(["EU", "EZ", "UN", "QO", "XA", "XB", "ZZ"]);
-const regionNames = new Intl.DisplayNames("en", { type: "region", fallback: "none" });
+let regionNames: Intl.DisplayNames | undefined;
 
 /** The ISO 3166-1 code for two letters, or "" if they name no country. */
 function countryCode(letters = ""): string {
   const code = letters.trim().toUpperCase();
-  if (!/^[A-Z]{2}$/.test(code) || NOT_COUNTRIES.has(code) || !regionNames.of(code)) return "";
+  if (!/^[A-Z]{2}$/.test(code) || NOT_COUNTRIES.has(code)) return "";
+  regionNames ??= new Intl.DisplayNames("en", { type: "region", fallback: "none" });
+  if (!regionNames.of(code)) return "";
   return code === "UK" ? "GB" : code;
 }
 
@@ -38,8 +41,10 @@ function countryOfDomain(url: string): string {
 }
 
 function openDatabase(path: string): Reader<CountryResponse & { country_code?: string }> {
+  // Loaded only when it is needed, since every parse thread would pay for it.
+  const mmdb: typeof import("mmdb-lib") = createRequire(import.meta.url)("mmdb-lib");
   try {
-    return new Reader(readFileSync(path));
+    return new mmdb.Reader(readFileSync(path));
   } catch (error) {
     throw new UserError(`Cannot read ${path} as an IP database in MaxMind DB format: ${messageOf(error)}`);
   }

@@ -9,7 +9,11 @@ interface Locale {
 
 const SAMPLE_CHARACTERS = 400;
 const SAMPLE_PIECES = 5;
-const MIN_LETTERS = 12;
+const ENOUGH_LETTERS = /^(?:\P{L}*\p{L}){12}/u;
+/** Words that are frequent in English and in no other language. */
+const ENGLISH_WORD = /\b(?:the|and|of|that|this|these|with|which|from|can|not|you|it|when|if|be|has|have)\b/gi;
+const ENGLISH = { leastWords: 3, charactersEach: 70 };
+const ACCENTED = /[\xc0-\u1fff\u3040-\ud7ff]/;
 const NOT_LATIN = /[^\P{L}\p{Script=Latin}]/gu;
 const SCRIPTS_OF = new Map([
   ["Jpan", ["Hani", "Hira", "Kana"]],
@@ -72,8 +76,15 @@ function contradicts(sample: string, blocks: Block[], { script }: Locale): boole
   return !own.test(sample) && !blocks.some((block) => block.role === "body" && own.test(block.text));
 }
 
+/** The detector's tables take 40 MB in each thread, which a site in English can do without. */
+function isPlainlyEnglish(sample: string): boolean {
+  const telling = countOf(sample, ENGLISH_WORD);
+  return telling >= ENGLISH.leastWords && telling * ENGLISH.charactersEach >= sample.length && !ACCENTED.test(sample);
+}
+
 async function detect(sample: string): Promise<string> {
-  if (countOf(sample, /\p{L}/gu) < MIN_LETTERS) return "";
+  if (isPlainlyEnglish(sample)) return "en";
+  if (!ENOUGH_LETTERS.test(sample)) return "";
   const { eld } = await import("eld/extrasmall");
   const result = eld.detect(sample);
   return result.isReliable() ? result.language : "";

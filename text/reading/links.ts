@@ -3,11 +3,15 @@ import { normalizeUrl } from "../../web/url.js";
 import { MAX_ADDRESS_CHARACTERS, MAX_ANCHOR_CHARACTERS, MAX_LINKS } from "./limits.js";
 import { tidy } from "./tidy.js";
 
+/** An address that is only a way to a directory, then names which the normal form leaves as they are. */
+const PLAIN_ADDRESS = /^((?:https?:\/\/[\w.:-]+)?\/|(?:\.\.?\/)*)(?:[\w-][\w.-]*(?:\/|$))+$/;
+
 /** A page's distinct pairs of target and text. */
 export class LinkList {
   readonly links: Link[] = [];
   private readonly targets = new Map<string, string | undefined>();
-  private readonly byTarget = new Map<string, Map<string, Link>>();
+  /** Most targets have one text, which needs no map of its own. */
+  private readonly byTarget = new Map<string, { first: Link; others?: Map<string, Link> }>();
   private readonly base: string;
 
   constructor(
@@ -22,7 +26,10 @@ export class LinkList {
   resolve(href: string): string | undefined {
     if (href.length > MAX_ADDRESS_CHARACTERS) return undefined;
     if (this.targets.has(href)) return this.targets.get(href);
-    const url = normalizeUrl(href, this.base);
+    // Parsing costs several times what joining does, and a page's links start from only a few directories.
+    const lead = PLAIN_ADDRESS.exec(href)?.[1];
+    const directory = lead === undefined ? undefined : this.resolve(lead || "./");
+    const url = directory ? directory + href.slice(lead?.length) : normalizeUrl(href, this.base);
     this.targets.set(href, url);
     return url;
   }
@@ -33,19 +40,16 @@ export class LinkList {
     const url = this.resolve(hash < 0 ? href : href.slice(0, hash));
     if (url === undefined || (hash > 0 && url === this.pageUrl)) return;
     const text = tidy(spelledText, MAX_ANCHOR_CHARACTERS);
-    let byText = this.byTarget.get(url);
-    if (!byText) {
-      byText = new Map();
-      this.byTarget.set(url, byText);
-    }
-    const twin = byText.get(text);
+    const known = this.byTarget.get(url);
+    const twin = known?.first.text === text ? known.first : known?.others?.get(text);
     if (twin) {
       twin.nofollow &&= nofollow;
       twin.inMenu &&= inMenu;
-    } else {
-      const link = { url, text, nofollow, inMenu };
-      byText.set(text, link);
-      this.links.push(link);
+      return;
     }
+    const link = { url, text, nofollow, inMenu };
+    this.links.push(link);
+    if (known) known.others = (known.others ?? new Map()).set(text, link);
+    else this.byTarget.set(url, { first: link, others: undefined });
   }
 }

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { unescape as unescapeUrl } from "node:querystring";
 import { decodeBuffer } from "encoding-sniffer";
 import type { ReadPage } from "../../schemas/page.js";
@@ -23,13 +24,17 @@ export interface Document {
 }
 
 const MAX_MARKDOWN_IN_PROCESS = 100_000;
+/** A page must declare its charset this early, but browsers also heed a declaration that comes late. */
+const PRESCAN_BYTES = 1_024;
+const LATE_CHARSET_BYTES = 65_536;
 
 function textOf({ body, contentType = "" }: Document, fileType: FileType): string {
+  const fitsUtf8 = isUtf8(body);
   const text = decodeBuffer(body, {
     transportLayerEncodingLabel: /charset\s*=\s*["']?([\w:.-]+)/i.exec(contentType)?.[1],
-    defaultEncoding: "utf-8",
+    defaultEncoding: fitsUtf8 ? "utf-8" : "windows-1252",
     // Only markup can declare its own charset; other text has at most a byte order mark.
-    maxBytes: fileType === "html" ? 4_096 : 3,
+    maxBytes: fileType !== "html" ? 3 : fitsUtf8 ? PRESCAN_BYTES : LATE_CHARSET_BYTES,
   });
   if (text.slice(0, 1_024).split("\0", 9).length > 8) throw new Unreadable("The file holds binary data, not text.");
   return text;

@@ -1,4 +1,4 @@
-import type { Attributes } from "./markup.js";
+import type { Attributes } from "./attributes.js";
 
 const HIDING_STYLE = new RegExp(
   `(?:^|;)(?:${[
@@ -41,24 +41,19 @@ const OPENS_ON_DEMAND =
  * the target of a control seen earlier on the page) is not hidden.
  */
 export function hidesText(name: string, attributes: Attributes, controlledIds: ReadonlySet<string>): boolean {
-  const hidden = attributes.get("hidden");
-  const style = attributes.get("style");
+  const { hidden, style } = attributes;
   if (hidden === undefined ? style === undefined || !styleHides(style) : hidden === "until-found") return false;
   // A page that hides all of itself, or its landmarks, is waiting for a script to show them.
   if (/^(?:html|body|main|nav|dialog|details)$/.test(name)) return false;
-  if (attributes.has("aria-labelledby") || attributes.has("x-show")) return false;
-  const id = attributes.get("id") ?? "";
-  return !controlledIds.has(id) && !OPENS_ON_DEMAND.test(`${attributes.get("role")} ${attributes.get("class")} ${id}`);
+  if (attributes["aria-labelledby"] !== undefined || attributes["x-show"] !== undefined) return false;
+  const id = attributes.id ?? "";
+  return !controlledIds.has(id) && !OPENS_ON_DEMAND.test(`${attributes.role} ${attributes.class} ${id}`);
 }
 
-/** The ids of the elements that this one shows when it is pressed. */
-export function idsControlledBy(attributes: Attributes): string[] {
-  const targets = attributes.get("aria-controls") ?? attributes.get("data-target") ?? attributes.get("data-bs-target");
-  if (targets !== undefined) return targets.replaceAll("#", "").split(" ", 20).filter(Boolean);
-  return (
-    attributes
-      .get("onclick")
-      ?.slice(0, 200)
-      .match(/(?<=['"#])[\w-]+(?=['"])/g) ?? []
-  );
+/** Adds the ids of the elements that this one shows when it is pressed. */
+export function noteControlledIds(attributes: Attributes, ids: Set<string>): void {
+  const targets = attributes["aria-controls"] ?? attributes["data-target"] ?? attributes["data-bs-target"];
+  const found =
+    targets?.replaceAll("#", "").split(" ", 20) ?? attributes.onclick?.slice(0, 200).match(/(?<=['"#])[\w-]+(?=['"])/g);
+  if (found) for (const id of found) if (id) ids.add(id);
 }

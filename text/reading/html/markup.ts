@@ -1,17 +1,22 @@
+import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
 import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
 import { MAX_DEPTH, MAX_ELEMENTS, Unreadable } from "../limits.js";
-import { type Tag, tagNamed } from "./tags.js";
-
-export type Attributes = ReadonlyMap<string, string>;
+import { type AttributeName, type Attributes, attributeNames, blankAttributes } from "./attributes.js";
+import { type Tag, tagAt } from "./tags.js";
 
 /** Every `open` is matched by one `close`, innermost first, however broken the markup is. */
 export interface MarkupListener {
+  /** `attributes` is used again for the next element. */
   open(tag: Tag, attributes: Attributes): void;
   close(tag: Tag): void;
+  /** Never blank. */
   text(text: string): void;
+  space(): void;
 }
 
-const NO_ATTRIBUTES: Attributes = new Map();
+const SPACE = 32;
+const TILDE = 126;
+const BLANK = /^\s*$/;
 
 /**
  * Turns htmlparser2's tokens into nested elements. Its own Parser does this too, but spends time in proportion to
@@ -23,15 +28,25 @@ class Nesting implements TokenizerCallbacks {
   private readonly depths: number[][] = [];
   private readonly unknownTags = new Map<string, Tag>();
   private elements = 0;
-  private name = "";
-  private attributes: Map<string, string> | undefined;
-  private attributeName = "";
+  private tag: Tag | undefined;
+  private readonly attributes = blankAttributes();
+  private readonly given: AttributeName[] = [];
+  private attributeName: AttributeName | undefined;
   private attributeValue = "";
+  private nextAmpersand = -1;
 
   constructor(
     private readonly html: string,
     private readonly listener: MarkupListener,
   ) {}
+
+  private holdsAmpersand(start: number, end: number): boolean {
+    if (this.nextAmpersand < start) {
+      const found = this.html.indexOf("&", start);
+      this.nextAmpersand = found < 0 ? this.html.length : found;
+    }
+    return this.nextAmpersand < end;
+  }
 
   private depthOf(tag: Tag): number {
     const depths = this.depths[tag.id];
@@ -53,12 +68,12 @@ class Nesting implements TokenizerCallbacks {
   }
 
   private open(selfClosing: boolean): void {
-    const tag = tagNamed(this.name, this.unknownTags);
+    const tag = this.tag as Tag;
     const ended = this.innermost(tag.ends);
     if (ended >= 0 && ended > this.innermost(tag.endsWithin)) this.closeFrom(ended);
     if (++this.elements > MAX_ELEMENTS) throw new Unreadable(`The page has more than ${MAX_ELEMENTS} elements.`);
     if (this.stack.length >= MAX_DEPTH) throw new Unreadable(`The markup is nested more than ${MAX_DEPTH} deep.`);
-    this.listener.open(tag, this.attributes ?? NO_ATTRIBUTES);
+    this.listener.open(tag, this.attributes);
     if (tag.isVoid || selfClosing) {
       this.listener.close(tag);
       return;
@@ -68,8 +83,8 @@ class Nesting implements TokenizerCallbacks {
   }
 
   onopentagname(start: number, end: number): void {
-    this.name = this.html.slice(start, end);
-    this.attributes = undefined;
+    this.tag = tagAt(this.html, start, end, this.unknownTags);
+    while (this.given.length > 0) this.attributes[this.given.pop() as AttributeName] = undefined;
   }
   onopentagend(): void {
     this.open(false);
@@ -78,34 +93,45 @@ class Nesting implements TokenizerCallbacks {
     this.open(true);
   }
   onclosetag(start: number, end: number): void {
-    const tag = tagNamed(this.html.slice(start, end), this.unknownTags);
+    const tag = tagAt(this.html, start, end, this.unknownTags);
     const depth = tag.headingLevel ? this.innermost(tag.ends) : this.depthOf(tag);
     if (depth >= 0) this.closeFrom(depth);
-    else if (tag.name === "p" || tag.name === "br") this.listener.text(" ");
+    else if (tag.name === "p" || tag.name === "br") this.listener.space();
   }
   onattribname(start: number, end: number): void {
-    this.attributeName = this.html.slice(start, end).toLowerCase();
+    this.attributeName = attributeNames.find(this.html, start, end);
     this.attributeValue = "";
   }
   onattribdata(start: number, end: number): void {
-    this.attributeValue += this.html.slice(start, end);
-  }
-  onattribentity(codePoint: number): void {
-    this.attributeValue += String.fromCodePoint(codePoint);
+    if (this.attributeName === undefined) return;
+    const value = this.html.slice(start, end);
+    this.attributeValue = this.holdsAmpersand(start, end) ? decodeHTMLAttribute(value) : value;
   }
   onattribend(): void {
-    this.attributes ??= new Map();
-    if (!this.attributes.has(this.attributeName)) this.attributes.set(this.attributeName, this.attributeValue);
+    const name = this.attributeName;
+    if (name === undefined || this.given.includes(name)) return;
+    this.attributes[name] = this.attributeValue;
+    this.given.push(name);
   }
   ontext(start: number, end: number): void {
-    this.listener.text(this.html.slice(start, end));
-  }
-  ontextentity(codePoint: number): void {
-    this.listener.text(String.fromCodePoint(codePoint));
+    const { html, listener } = this;
+    // The tokenizer gives a start of -1 for the rest of a tag that the page's end cuts short.
+    if (start < 0) return;
+    let first = start;
+    while (first < end && html.charCodeAt(first) <= SPACE) first++;
+    if (first > start) listener.space();
+    if (first === end) return;
+    const spelled = html.slice(first, end);
+    const text = this.holdsAmpersand(first, end) && !this.stack.at(-1)?.isRaw ? decodeHTML(spelled) : spelled;
+    const code = text.charCodeAt(0);
+    if ((code <= SPACE || code > TILDE) && BLANK.test(text)) listener.space();
+    else listener.text(text);
   }
   onend(): void {
     this.closeFrom(0);
   }
+  onattribentity(): void {}
+  ontextentity(): void {}
   oncdata(): void {}
   oncomment(): void {}
   ondeclaration(): void {}
@@ -114,7 +140,8 @@ class Nesting implements TokenizerCallbacks {
 
 /** Reports the elements and text of a page in order, in linear time and without building a tree. */
 export function walkMarkup(html: string, listener: MarkupListener): void {
-  const tokenizer = new Tokenizer({}, new Nesting(html, listener));
+  // Left to decode entities, the tokenizer cannot skip ahead through text and values.
+  const tokenizer = new Tokenizer({ decodeEntities: false }, new Nesting(html, listener));
   tokenizer.write(html);
   tokenizer.end();
 }

@@ -1,4 +1,4 @@
-import type { Attributes } from "./markup.js";
+import type { Attributes } from "./attributes.js";
 import type { Tag } from "./tags.js";
 
 const MAX_VALUES = 20;
@@ -26,9 +26,9 @@ export class Metadata {
   note(tag: Tag, attributes: Attributes, inHead: boolean): void {
     if (tag.name === "meta") this.noteMeta(attributes);
     else if (tag.name === "link") this.noteLink(attributes, inHead);
-    else if (tag.name === "base") this.base ??= attributes.get("href");
+    else if (tag.name === "base") this.base ??= attributes.href;
     else if (tag.name === "html" || tag.name === "body") {
-      this.language ||= attributes.get("lang") ?? attributes.get("xml:lang") ?? "";
+      this.language ||= attributes.lang ?? attributes["xml:lang"] ?? "";
     }
   }
 
@@ -37,20 +37,20 @@ export class Metadata {
   }
 
   private noteMeta(attributes: Attributes): void {
-    const content = attributes.get("content") ?? "";
-    for (const key of ["name", "property", "http-equiv", "itemprop"]) {
-      const name = attributes.get(key)?.trim().toLowerCase();
+    const content = attributes.content ?? "";
+    for (const key of ["name", "property", "http-equiv", "itemprop"] as const) {
+      const name = attributes[key]?.trim().toLowerCase();
       if (name === "robots" || name === "freshet") this.robots.add(content);
       else if (name) this.noteValue(name, content);
     }
   }
 
   private noteLink(attributes: Attributes, inHead: boolean): void {
-    const rel = attributes.get("rel") ?? "";
+    const rel = attributes.rel ?? "";
     // One further down may have been planted in a comment.
-    if (inHead && /(?:^|\s)canonical(?:\s|$)/i.test(rel)) keep(this.canonicals, attributes.get("href"));
-    if (/alternate|feed/i.test(rel) && FEED_TYPE.test(attributes.get("type") ?? "")) {
-      keep(this.feeds, attributes.get("href"));
+    if (inHead && /(?:^|\s)canonical(?:\s|$)/i.test(rel)) keep(this.canonicals, attributes.href);
+    if (/alternate|feed/i.test(rel) && FEED_TYPE.test(attributes.type ?? "")) {
+      keep(this.feeds, attributes.href);
     }
   }
 

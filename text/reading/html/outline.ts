@@ -1,8 +1,9 @@
 import type { Block } from "../../../schemas/page.js";
 import { MAX_ANCHOR_CHARACTERS, MAX_BLOCKS, MAX_TEXT_CHARACTERS } from "../limits.js";
 import { tidy } from "../tidy.js";
-import { hidesText, idsControlledBy } from "./hidden.js";
-import { type Attributes, type MarkupListener, walkMarkup } from "./markup.js";
+import type { Attributes } from "./attributes.js";
+import { hidesText, noteControlledIds } from "./hidden.js";
+import { type MarkupListener, walkMarkup } from "./markup.js";
 import { Metadata } from "./metadata.js";
 import { createRegion, type Region } from "./regions.js";
 import type { Tag } from "./tags.js";
@@ -32,7 +33,6 @@ interface Capture {
 const PERMALINK_MARK = /^(?:[\s\u200b¶#§⚓🔗\ue000-\uf8ff]\ufe0f?){1,200}$/u;
 const MAX_LABEL_CHARACTERS = 1_000;
 const MIN_PROSE_CHARACTERS = 50;
-const NOT_BLANK = /\S/;
 
 /** A page's blocks, links and metadata, collected in one pass. A depth of 0 means that no such element is open. */
 export class Outline implements MarkupListener {
@@ -57,6 +57,8 @@ export class Outline implements MarkupListener {
   private capture: Capture | undefined;
   private pending = "";
   private pendingLinkText = 0;
+  /** A space is due before the next text. */
+  private isSeparated = false;
   private characters = 0;
   /** The id that leads to the next text on the page. */
   private nextFragment = "";
@@ -81,9 +83,9 @@ export class Outline implements MarkupListener {
       this.regions.push(this.region);
     }
     if (tag.isBlock || tag.isSpaced) this.separate();
-    if (attributes.size > 0) this.readAttributes(tag, attributes);
+    this.readAttributes(tag, attributes);
     if (tag.headingLevel || tag.name === "dt") {
-      this.label = { depth: this.depth, level: tag.headingLevel, fragment: attributes.get("id") ?? "" };
+      this.label = { depth: this.depth, level: tag.headingLevel, fragment: attributes.id ?? "" };
     } else if (tag.name === "dfn" && !this.label && !this.hiddenDepth) {
       const fragment = this.nextFragment;
       this.startCapture((term) => this.addBlock({ text: tidy(term), role: "definition", level: 0, fragment }));
@@ -120,9 +122,7 @@ export class Outline implements MarkupListener {
     if (this.capture && this.capture.depth >= this.silentDepth) this.capture.text += text;
     if (this.silentDepth) return;
     this.justLeftAnchor = false;
-    if (!NOT_BLANK.test(text)) {
-      this.separate();
-    } else if (this.hiddenDepth) {
+    if (this.hiddenDepth) {
       this.hiddenCharacters += tidy(text).length;
     } else if (this.anchor?.href.includes("#") && !this.anchor.text && PERMALINK_MARK.test(text)) {
       if (this.label && this.anchor.href[0] === "#") this.label.fragment ||= this.anchor.href.slice(1);
@@ -130,14 +130,22 @@ export class Outline implements MarkupListener {
       if (this.label) this.label.fragment ||= this.nextFragment;
       this.nextFragment = "";
       this.nextFragmentIsSection = false;
-      this.pending += text;
+      this.pending = this.isSeparated && this.pending ? `${this.pending} ${text}` : this.pending + text;
+      this.isSeparated = false;
       if (this.anchor) this.pendingLinkText += text.trim().length;
       this.addAnchorText(text);
     }
   }
 
+  space(): void {
+    if (this.capture && this.capture.depth >= this.silentDepth) this.capture.text += " ";
+    if (this.silentDepth) return;
+    this.justLeftAnchor = false;
+    this.separate();
+  }
+
   private separate(): void {
-    if (this.pending) this.pending += " ";
+    this.isSeparated = true;
     if (this.anchor?.text) this.addAnchorText(" ");
   }
 
@@ -154,8 +162,8 @@ export class Outline implements MarkupListener {
     this.separate();
     const { metadata } = this;
     if (name === "title") this.startCapture((text) => (metadata.title ||= text.trim()));
-    else if (name === "iframe") this.addAnchor(attributes.get("src"), attributes, attributes.get("title"));
-    else if (name === "script" && attributes.get("type")?.includes("ld+json")) {
+    else if (name === "iframe") this.addAnchor(attributes.src, attributes, attributes.title);
+    else if (name === "script" && attributes.type?.includes("ld+json")) {
       this.startCapture((text) => metadata.jsonLd.push(text));
     }
   }
@@ -163,11 +171,12 @@ export class Outline implements MarkupListener {
   private readAttributes(tag: Tag, attributes: Attributes): void {
     const { name } = tag;
     // A refresh inside `noscript` sends browsers without scripts to an apology, not to the page's new home.
-    if (!(this.noscriptDepth && attributes.has("http-equiv"))) this.metadata.note(tag, attributes, !this.characters);
+    if (!(this.noscriptDepth && attributes["http-equiv"] !== undefined))
+      this.metadata.note(tag, attributes, !this.characters);
     if (!this.hiddenDepth && hidesText(name, attributes, this.controlledIds)) this.hiddenDepth = this.depth;
-    for (const id of idsControlledBy(attributes)) this.controlledIds.add(id);
+    noteControlledIds(attributes, this.controlledIds);
 
-    const id = attributes.get("id") ?? (name === "a" ? attributes.get("name") : undefined);
+    const id = attributes.id ?? (name === "a" ? attributes.name : undefined);
     if (id && this.label) this.label.fragment ||= id;
     else if (
       id &&
@@ -180,14 +189,14 @@ export class Outline implements MarkupListener {
     }
 
     if (name === "a") this.openAnchor(attributes);
-    else if (name === "img") this.addAnchorText(`${attributes.get("alt") ?? ""} `);
-    else if (name === "area") this.addAnchor(attributes.get("href"), attributes, attributes.get("alt"));
-    else if (name === "frame") this.addAnchor(attributes.get("src"), attributes, attributes.get("title"));
-    else if (name === "time" || attributes.get("itemprop")?.includes("datePublished")) this.openTime(attributes);
+    else if (name === "img") this.addAnchorText(`${attributes.alt ?? ""} `);
+    else if (name === "area") this.addAnchor(attributes.href, attributes, attributes.alt);
+    else if (name === "frame") this.addAnchor(attributes.src, attributes, attributes.title);
+    else if (name === "time" || attributes.itemprop?.includes("datePublished")) this.openTime(attributes);
   }
 
   private openAnchor(attributes: Attributes): void {
-    const anchor = this.addAnchor(attributes.get("href"), attributes);
+    const anchor = this.addAnchor(attributes.href, attributes);
     if (!anchor) return;
     // Links side by side are a menu's items, which a style sheet sets apart.
     if (this.justLeftAnchor) this.separate();
@@ -198,7 +207,7 @@ export class Outline implements MarkupListener {
 
   private addAnchor(href: string | undefined, attributes: Attributes, text = ""): Anchor | undefined {
     if (href === undefined) return undefined;
-    const rel = attributes.get("rel") ?? "";
+    const rel = attributes.rel ?? "";
     const anchor = { href: href.trim(), text, rel, hidden: this.hiddenDepth > 0, region: this.region };
     this.anchors.push(anchor);
     return anchor;
@@ -206,8 +215,8 @@ export class Outline implements MarkupListener {
 
   private openTime(attributes: Attributes): void {
     const { region } = this;
-    const names = `${attributes.get("itemprop")} ${attributes.get("class")} ${attributes.has("pubdate") && "pubdate"}`;
-    const value = attributes.get("datetime") ?? attributes.get("content");
+    const names = `${attributes.itemprop} ${attributes.class} ${attributes.pubdate !== undefined && "pubdate"}`;
+    const value = attributes.datetime ?? attributes.content;
     // The words before a date often say what it is the date of. A short block is cheap to slice.
     const lead = this.pending.length < 200 ? this.pending.slice(-24) : "";
     const done = (text: string) => this.times.push({ value: value ?? text, names: `${names} ${lead}`, region });

@@ -1,5 +1,5 @@
 import { setOf } from "../tidy.js";
-import type { Attributes } from "./markup.js";
+import type { Attributes } from "./attributes.js";
 import type { Tag } from "./tags.js";
 
 /**
@@ -58,16 +58,16 @@ function purposeOfName(spelling: string): Purpose {
 }
 
 function purposeOf({ name }: Tag, attributes: Attributes, inContent: boolean): Purpose {
-  const role = attributes.get("role");
+  const role = attributes.role;
   if (name === "main" || role === "main") return "main";
-  if (attributes.get("itemprop")?.includes("articleBody")) return "story";
+  if (attributes.itemprop?.includes("articleBody")) return "story";
   if (FURNITURE_TAGS.has(name) || (role && FURNITURE_ROLES.has(role))) return "furniture";
   if (name === "header" || name === "aside") return inContent ? "extra" : "furniture";
   if (name === "figcaption" || name === "form") return "extra";
   if (name === "body") return "unknown";
-  const className = attributes.get("class");
+  const className = attributes.class;
   const byClass = className ? purposeOfName(className) : "unknown";
-  const id = attributes.get("id");
+  const id = attributes.id;
   if (byClass !== "unknown" || !id || NAMED_BY_CONTENT.has(name) || className?.includes("sect")) return byClass;
   return id === "header" ? "furniture" : purposeOfName(id);
 }

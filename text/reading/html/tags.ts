@@ -1,4 +1,5 @@
 import { setOf } from "../tidy.js";
+import { NameTable } from "./names.js";
 
 /** What reading needs to know about one kind of element, found with a single look-up. */
 export interface Tag {
@@ -11,6 +12,8 @@ export interface Tag {
   isSpaced: boolean;
   /** Its content is not text that a reader sees. */
   isSilent: boolean;
+  /** An ampersand in its content starts no entity. */
+  isRaw: boolean;
   headingLevel: number;
   /** Opening this ends the innermost of `ends`, unless one of `endsWithin` was opened inside that. */
   ends: Tag[];
@@ -25,6 +28,7 @@ const BLOCK = setOf(`${ENDS_PARAGRAPH} ${HEADINGS} body caption dd dt legend li 
   th thead tr xmp`);
 const SPACED = setOf("br button img input label option q textarea");
 const SILENT = setOf("annotation audio canvas datalist iframe rp rt script style svg template textarea title video");
+const RAW = setOf("script style xmp");
 const INLINE = setOf(`a abbr b cite code dfn em font head html i kbd mark noscript object s samp small span strong sub
   sup time tt u var`);
 
@@ -36,6 +40,7 @@ const createTag = (name: string, id: number): Tag => ({
   // A custom element is nearly always styled as a box of its own.
   isSpaced: SPACED.has(name) || name.includes("-"),
   isSilent: SILENT.has(name),
+  isRaw: RAW.has(name),
   headingLevel: /^h[1-6]$/.test(name) ? Number(name[1]) : 0,
   ends: [],
   endsWithin: [],
@@ -66,12 +71,14 @@ for (const [opening, ends, within] of [
 
 const MAX_UNKNOWN_TAGS = 1_000;
 
-/** The tag of that name. `unknown` collects the ones that a single page makes up. */
-export function tagNamed(spelling: string, unknown: Map<string, Tag>): Tag {
-  const usual = KNOWN.get(spelling);
+const knownNames = new NameTable(KNOWN);
+
+/** The tag that is named at this place. `unknown` collects the ones that a single page makes up. */
+export function tagAt(html: string, start: number, end: number, unknown: Map<string, Tag>): Tag {
+  const usual = knownNames.find(html, start, end);
   if (usual) return usual;
-  const name = spelling.toLowerCase();
-  const seen = KNOWN.get(name) ?? unknown.get(name);
+  const name = html.slice(start, end).toLowerCase();
+  const seen = unknown.get(name);
   if (seen) return seen;
   if (unknown.size >= MAX_UNKNOWN_TAGS) return KNOWN.get("span") as Tag;
   const tag = createTag(name, KNOWN.size + unknown.size);
