@@ -152,6 +152,26 @@ function createProgram(): Command {
     .option("--replay", "send them through again")
     .action(async (options) => (await asking()).deadLetters(options));
 
+  withAsking(
+    command(
+      "backup <folder>",
+      "write all that is stored to a new folder, while Freshet runs or not",
+      "backup backups/monday",
+    ),
+  ).action(async (folder, options) => (await import("./commands/backup.js")).backup(folder, options));
+
+  withData(
+    command("restore <folder>", "fill a new data folder from a backup", "restore backups/monday --data restored"),
+  )
+    .option("--json", "print the summary as JSON")
+    .action(async (folder, options) => (await import("./commands/backup.js")).restore(folder, options));
+
+  command(
+    "settings-schema",
+    "print the JSON Schema of the settings file",
+    "settings-schema > freshet.schema.json",
+  ).action(async () => (await import("./settings-file.js")).printSettingsSchema());
+
   command("topology", "print the stages and the topics between them", "topology").action(async () =>
     (await serving()).topology(),
   );

@@ -1,8 +1,9 @@
 import { readFile } from "node:fs/promises";
-import type { z } from "zod";
+import { z } from "zod";
 import { messageOf, UserError } from "../platform/errors.js";
 import { Settings } from "../schemas/settings/settings.js";
 import { parseUserUrl } from "../web/url.js";
+import { printJson } from "./output/text.js";
 
 export interface SettingsOptions {
   config?: string;
@@ -50,3 +51,5 @@ export async function loadSettings({ config, delay, perHost }: SettingsOptions):
   settings.crawl.per_host = perHost ?? settings.crawl.per_host;
   return settings;
 }
+
+export const printSettingsSchema = (): void => printJson(z.toJSONSchema(Settings, { io: "input" }));

@@ -61,6 +61,20 @@ export interface DeadLetterState {
   preview: string;
 }
 
+export interface BackupCursor {
+  table: string;
+  after?: string;
+  rows?: number;
+}
+
+export interface BackupPiece {
+  migration: number;
+  table: string;
+  /** An Avro container of some of the table's rows, in base64, or "". */
+  avro: string;
+  next: BackupCursor | null;
+}
+
 export type { SearchMade };
 
 /**
@@ -85,4 +99,5 @@ export interface Operations {
   replayDeadLetters(): Promise<number>;
   /** Starts parsing the repository again. `status` is idle once that is done. */
   reindex(): Promise<void>;
+  backupPiece(from?: BackupCursor): Promise<BackupPiece>;
 }

@@ -65,7 +65,11 @@ export class Database {
 
   /** Records go in as the topic carried them: nothing is decoded on this thread, and Avro is read faster than JSON. */
   async insertEncoded({ name, shape }: AvroTable, records: readonly Uint8Array[]): Promise<void> {
-    if (records.length > 0) await translated(this.connections.insertAvro(name, avroFile(shape, records)));
+    if (records.length > 0) await this.insertFile(name, avroFile(shape, records));
+  }
+
+  insertFile(table: string, avroFile: Buffer): Promise<void> {
+    return translated(this.connections.insertAvro(table, avroFile));
   }
 
   /** Rises with every `insert` of JSON rows. Unknown where other processes write too. */

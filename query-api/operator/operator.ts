@@ -5,6 +5,7 @@ import type { Context } from "../../web/scope/context.js";
 import { originOf } from "../../web/url.js";
 import type { Operations } from "../operations.js";
 import { runUserSql } from "../sql/run-user-sql.js";
+import { backupPiece } from "./backup.js";
 import { listDeadLetters, replayDeadLetters } from "./dead-letters.js";
 import { Sources } from "./sources.js";
 import type { StatusReader } from "./status.js";
@@ -39,6 +40,7 @@ export function createOperations(context: Context, stores: Stores, status: Statu
     recordSearches: (searches) => write(new Output().send(searchesMade, searches)),
     deadLetters: (limit) => listDeadLetters(stores, limit),
     replayDeadLetters: () => replayDeadLetters(stores),
+    backupPiece: (from) => backupPiece(stores.database, status, from),
     reindex: () => write(new Output().send(reindexSteps, [{ afterUrl: "" }])),
   };
 }

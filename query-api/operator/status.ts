@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "../../platform/clickhouse/sql.js";
+import { Unavailable } from "../../platform/errors.js";
 import { distance, type Log } from "../../platform/log/log.js";
 import type { Processor } from "../../platform/runner/processor.js";
 import { searchesMade } from "../../schemas/topics.js";
@@ -8,10 +10,14 @@ import { SERVE_PREFIX, SERVED_TOPICS } from "../node/served.js";
 import type { StageState, Status } from "../operations.js";
 
 type Counts = Pick<Status, "pages_indexed" | "urls" | "dead_letters">;
-type Stage = Pick<Processor, "name" | "reads" | "writes">;
+type Stage = Pick<Processor, "name" | "reads" | "writes" | "tables" | "isJob">;
 
 /** While the pipeline is busy, counting gets no more than this share of the time. */
 const COUNTING = { share: 1 / 20, leastGapMs: 1000 };
+
+const CATCH_UP_MS = 240_000;
+/** What these have yet to read is in the crawl list too. */
+const NEVER_AWAITED = ["fetch", "expedite"];
 
 const names = (topics: Stage["reads"]) => topics.map(({ name }) => name);
 const isWork = ({ reads }: StageState) => !reads.includes(searchesMade.name);
@@ -48,6 +54,21 @@ export class StatusReader {
 
   async isDrained(only: (stage: string) => boolean): Promise<boolean> {
     return this.areQuiet(await this.stages(), only);
+  }
+
+  /** Resolves once all that is in the topics now, and the tokens, links and URLs that come of it, are in the tables. */
+  async caughtUp(): Promise<void> {
+    const deadline = performance.now() + CATCH_UP_MS;
+    for (const feedsTables of [false, true]) {
+      const stages = this.processors.filter(({ isJob, tables }) => !isJob && (tables !== undefined) === feedsTables);
+      const ends = await Promise.all(stages.map(({ reads }) => this.log.ends(names(reads))));
+      for (const [at, { name, reads }] of stages.entries()) {
+        while (!NEVER_AWAITED.includes(name) && distance(await this.log.committed(name, names(reads)), ends[at]) > 0) {
+          if (performance.now() > deadline) throw new Unavailable(`The stage "${name}" is not catching up.`);
+          await sleep(50);
+        }
+      }
+    }
   }
 
   private areQuiet(stages: StageState[], only: (stage: string) => boolean): boolean {

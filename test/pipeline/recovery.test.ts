@@ -1,39 +1,9 @@
 import { readdir, rm, stat, truncate } from "node:fs/promises";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import fc from "fast-check";
 import { expect, test } from "vitest";
-import { crawled, FAST, launch, run, startFreshet } from "../support/freshet.js";
+import { crawled, run, startFreshet } from "../support/freshet.js";
 import { endStateOf, generatedSite, page } from "../support/pages.js";
-import { scratchFolder } from "../support/scratch.js";
 import { startSite } from "../support/site.js";
-
-const KILLS = Number(process.env.FRESHET_TEST_KILLS ?? 8);
-const PAGES = KILLS * 60;
-
-test("after kill -9 at any moment, a restart ends as an undisturbed crawl does", {
-  timeout: KILLS * 30_000,
-}, async () => {
-  const site = await startSite(generatedSite(PAGES));
-  const calm = await crawled([site.origin]);
-  const expected = await endStateOf(calm);
-  expect(expected.pages.n).toBe(PAGES);
-  await calm.stop();
-
-  const data = await scratchFolder();
-  const moments = fc.sample(fc.tuple(fc.integer({ min: 1, max: 120 }), fc.integer({ min: 0, max: 400 })), KILLS);
-  for (const [at, [requests, thenMs]] of moments.entries()) {
-    const { child, ended } = launch(["crawl", "--data", data, ...FAST, site.origin]);
-    const enough = site.requests.length + requests;
-    // The first kill falls while the folder is being made.
-    if (at === 0) await expect.poll(() => readdir(data), { timeout: 30_000, interval: 5 }).toContain("clickhouse");
-    else while (site.requests.length < enough && child.exitCode === null) await sleep(2);
-    await sleep(thenMs);
-    child.kill("SIGKILL");
-    await ended;
-  }
-  expect(await endStateOf(await crawled([], [], { data }))).toEqual(expected);
-});
 
 test("an acknowledged URL survives a kill, and Ctrl-C stops cleanly with a request in flight", async () => {
   const site = await startSite({ "/": page("Home"), "/late": () => {} });

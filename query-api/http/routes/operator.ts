@@ -7,6 +7,11 @@ import { type Route, route } from "../route.js";
 import { DeadLetter, Source, SqlResult, Status } from "../shapes.js";
 
 const SourceName = z.object({ url: address.optional() });
+const BackupCursor = z.object({
+  table: z.string(),
+  after: z.string().optional(),
+  rows: z.int().min(1).max(200_000).optional(),
+});
 
 export const operatorRoutes = ({ operations }: AppContext): Route[] =>
   [
@@ -69,6 +74,17 @@ export const operatorRoutes = ({ operations }: AppContext): Route[] =>
       },
       status: 202,
       handle: () => operations.reindex().then(() => ({ started: true })),
+    }),
+    route({
+      method: "post",
+      path: "/v1/backup",
+      doc: {
+        id: "getBackupPiece",
+        summary: "Give the next piece of a backup, as the backup command asks for it.",
+        returns: z.object({ migration: z.int(), table: z.string(), avro: z.string(), next: BackupCursor.nullable() }),
+      },
+      body: z.object({ from: BackupCursor.optional().describe("The last piece's next.") }),
+      handle: ({ body }) => operations.backupPiece(body.from),
     }),
     route({
       method: "get",
