@@ -1,10 +1,9 @@
-import { mkdir, rm, writeFile } from "node:fs/promises";
+import { mkdir, open, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type ClickHouseClient, createClient } from "@clickhouse/client";
 import PQueue from "p-queue";
 import { packagePath } from "../package-root.js";
 import { type Connections, SESSION_SETTINGS } from "./database.js";
-import { sql } from "./sql.js";
 
 /** Each connection runs one statement at a time, on a thread of libuv's pool. */
 const CONNECTIONS = 8;
@@ -63,17 +62,15 @@ export async function embeddedConnections(path: string): Promise<Connections> {
   return {
     use,
     isExclusive: true,
-    // The embedded connection takes only text, so binary rows go through a file.
+    // The embedded connection takes only text, so binary rows go through a file. That is named by its descriptor,
+    // since ClickHouse reads a path as a pattern, and one that matches nothing as no rows.
     async insertAvro(table, avro) {
-      const file = join(incoming, `${files++}.avro`);
-      try {
-        await writeFile(file, avro);
-        await use((client) =>
-          client.command({ query: `INSERT INTO ${table} FROM INFILE ${sql`${file}`.text} FORMAT Avro` }),
-        );
-      } finally {
-        await rm(file, { force: true });
-      }
+      const path = join(incoming, String(files++));
+      const file = await writeFile(path, avro)
+        .then(() => open(path))
+        .finally(() => rm(path, { force: true }));
+      const query = `INSERT INTO ${table} FROM INFILE '/dev/fd/${file.fd}' FORMAT Avro`;
+      await use((client) => client.command({ query })).finally(() => file.close());
     },
     async close() {
       await queue.onIdle();
