@@ -7,6 +7,8 @@ import type { Analysis } from "../schemas/records/tokens.js";
 const LEAST_WORDS = 5;
 /** With fewer words, what tells two pages apart may have been taken for boilerplate. */
 const SHORT_WORDS = 30;
+/** The title that a document without one is given, which tells of its address and not its text. */
+const FILE_NAME = /^\S+\.(?:html?|txt|md|pdf|docx)$/i;
 
 /** A word is an echo if it was also one of this many words before it. */
 const ECHO_WINDOW = 8;
@@ -49,7 +51,9 @@ class Survey {
     let letters = 0;
     for (let at = 0; at <= text.length; at++) {
       const code = at < text.length ? text.charCodeAt(at) : 32;
-      if (code > 32 && code !== COMMA && code !== FULL_STOP) {
+      // A name such as java.util.List is one word, and not one of letters.
+      const isJoint = code === FULL_STOP && at + 1 < text.length && text.charCodeAt(at + 1) > 32;
+      if (code > 32 && code !== COMMA && (code !== FULL_STOP || isJoint)) {
         word = (Math.imul(word ^ (code | 32), 0x01000193) + 1) | 0;
         letters += isLetter(code) ? 1 : -text.length;
         if (code < 0x0e00 || !isUnspaced(code)) continue;
@@ -105,9 +109,10 @@ export function traitsOf(page: ReadPage, _analysis?: Analysis): Traits {
   const survey = new Survey(new Survey().read(page.title));
   for (const { text } of main) survey.read(text);
   const { words } = survey;
+  const isShort = words < SHORT_WORDS;
   // The same text for another region is another page: a search for that country must still find it.
-  const label = [page.region, page.title, "\n"];
-  const telling = (words < SHORT_WORDS ? page.blocks : main).map(({ text }) => text);
+  const label = [page.region, !isShort && FILE_NAME.test(page.title) ? "" : page.title, "\n"];
+  const telling = (isShort ? page.blocks : main).map(({ text }) => text);
   const headings = main.filter(({ role }) => role === "heading").map(({ text }) => text);
   return {
     textHash: words < LEAST_WORDS ? "" : digest(label.concat(telling)).toString("base64", 0, 12),

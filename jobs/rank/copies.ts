@@ -10,8 +10,8 @@ const MAX_HOPS = 20;
 const CLAIMED_OVERLAP = { sameOutline: 0.5, otherOutline: 0.75 };
 /** In a shorter page, one changed word may be the whole point. */
 const NEAR_LEAST_WORDS = 100;
-const NEAR_PHRASES_PER_WORD = 0.15;
-const NEAR_MOST_PHRASES = 100;
+const NEAR_PHRASES_PER_WORD = 0.06;
+const NEAR_MOST_PHRASES = 60;
 /** An outline that one site gives to more texts than this is a template's, and says nothing of a page. */
 const MOST_TEXTS_PER_OUTLINE = 5;
 const NEAR_BINS = [0, 1, 2, 3];

@@ -3,6 +3,8 @@ import type { Pace } from "./pace.js";
 
 /** One trusted site's link outweighs those of any number of others. */
 const TRUSTED_VOTE = 2 ** 32;
+const ENGLISH_DIRECTORY = /\/en(?:[-_][a-z]{2})?\//i;
+const INDEX_FILE = /(?<=\/)(?:index|default)\.\w+$/i;
 
 /** For each site, the votes of the other sites that link to it. */
 async function reputations({ sites, siteOfPage, targets }: Graph, pace: Pace): Promise<Float64Array> {
@@ -23,10 +25,31 @@ async function reputations({ sites, siteOfPage, targets }: Graph, pace: Pace): P
   return votes;
 }
 
+/** For each address, how many pages link to it. */
+async function linkingPages({ pages, byUrl, targets }: Graph, pace: Pace): Promise<Int32Array> {
+  const counts = new Int32Array(pages.length);
+  const lastSource = new Int32Array(pages.length).fill(NONE);
+  await pace.each(pages, ({ number, firstLink, endLink }) => {
+    for (let link = firstLink; link < endLink; link++) {
+      const target = targets[link];
+      if (target === NONE || target === number || lastSource[target] === number) continue;
+      lastSource[target] = number;
+      counts[target]++;
+    }
+  });
+  // Sites link to the index file, but people know the page by its directory.
+  await pace.each(pages, ({ number, url }) => {
+    const directory = INDEX_FILE.test(url) && byUrl.get(url.replace(INDEX_FILE, ""));
+    if (directory) counts[directory.number] += counts[number];
+  });
+  return counts;
+}
+
 /** Gives the function that sorts copies, with the one to keep first. `named` are those that their site calls canonical. */
 export async function preferenceAmongCopies(graph: Graph, named: ReadonlySet<Page>, pace: Pace) {
   const { siteOfPage } = graph;
   const votes = await reputations(graph, pace);
+  const linking = await linkingPages(graph, pace);
 
   return function bestFirst(copies: Page[]): Page[] {
     // Any site can call its own copy the canonical one, so that decides nothing between sites.
@@ -38,7 +61,11 @@ export async function preferenceAmongCopies(graph: Graph, named: ReadonlySet<Pag
       (page) => oneSite && !named.has(page),
       ({ url }) => !url.startsWith("https:"),
       ({ url }) => url.includes("?"),
+      // Between sites, a thief could link to its own copy from any number of its own pages.
+      ({ number }) => oneSite && -linking[number],
       ({ url }) => url.length,
+      // A translated site fills its gaps with the English page.
+      ({ url }) => !ENGLISH_DIRECTORY.test(url),
       ({ number }) => number,
     ];
     return copies.toSorted((one, other) => {

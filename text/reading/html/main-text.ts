@@ -40,6 +40,10 @@ function ancestorsOf(region: Region): Set<Region> {
   return ancestors;
 }
 
+function markFrames(content: Region): void {
+  for (const region of ancestorsOf(content)) region.isFrame = region.ownProse === 0;
+}
+
 /** Leaves out whatever lies beside `core` and passes the test. */
 function leaveOutBeside(regions: Region[], core: Region, test: (region: Region) => boolean): void {
   const ancestors = ancestorsOf(core);
@@ -84,6 +88,7 @@ export function markBoilerplate(regions: Region[], isArticle: boolean): void {
   const mains = regions.filter((region) => region.purpose === "main" && region.text > 0 && !region.boilerplate);
   const main = mains.length > 0 && mains[0].prose >= MIN_MAIN_SHARE * page.prose ? mains[0] : undefined;
   if (main) {
+    markFrames(main);
     leaveOutBeside(regions, main, (region) => !region.holdsMain);
     recountProse(regions);
   }
@@ -91,6 +96,7 @@ export function markBoilerplate(regions: Region[], isArticle: boolean): void {
 
   const core = coreOf(regions);
   if (isArticle) {
+    markFrames(core);
     leaveOutBeside(regions, core, () => true);
     const ancestors = ancestorsOf(core);
     leaveOut(

@@ -21,8 +21,10 @@ function thingsIn(json: string): Thing[] {
   const asThings = (value: unknown) =>
     [value].flat().filter((item): item is Thing => !!item && typeof item === "object");
   try {
-    // Publishers leave raw line breaks inside strings.
-    const things = asThings(JSON.parse(json.replace(/[\n\r\t]/g, " ")));
+    // Publishers leave raw line breaks inside strings, and wrap the whole in CDATA or a comment.
+    const bare = json.replace(/<!\[CDATA\[|\]\]>/g, "").replace(/[\n\r\t]/g, " ");
+    const end = Math.max(bare.lastIndexOf("}"), bare.lastIndexOf("]")) + 1;
+    const things = asThings(JSON.parse(bare.slice(bare.search(/[[{]/), end)));
     return things.flatMap((thing) => [thing, ...asThings(thing["@graph"]), ...asThings(thing.mainEntity)]);
   } catch {
     return [];

@@ -14,8 +14,9 @@ export function readHtml(html: string, url: string): Draft {
   const statements = statementsOf(outline);
   markBoilerplate(outline.regions, statements.isArticle);
   blocks.forEach((block, at) => {
+    const { boilerplate, isFrame, linkText } = outline.blockRegions[at];
     // The top heading names the page, wherever the template puts it.
-    if (outline.blockRegions[at].boilerplate && !(block.level === 1 && !outline.blockRegions[at].linkText)) {
+    if ((boilerplate || isFrame) && !(block.level === 1 && !linkText)) {
       blocks[at] = { text: block.text, role: "boilerplate", level: 0, fragment: "" };
     }
   });

@@ -25,6 +25,8 @@ export interface Region {
   holdsTitle: boolean;
   holdsMain: boolean;
   boilerplate: boolean;
+  /** It only wraps the content, so that labels which lie loose in it, such as "Skip to content", are no part of that. */
+  isFrame: boolean;
 }
 
 const FURNITURE_TAGS = setOf("nav footer dialog select search");
@@ -40,6 +42,10 @@ const EXTRA_NAME =
 /** Class names that describe a state or a topic, not the element: "has-sidebar", "tag-cookies". */
 const DESCRIPTIVE_NAME = /(?:^|\s)(?:has|with|no|is|tag|category)-\S*/g;
 
+/** A class that names the content outweighs the others on its element. */
+const CONTENT_NAME =
+  /(?:^|\s)(?:(?:article|story|post|entry|main|page)[-_]{0,2}(?:body|content|text)|(?:read|show)-?more(?:-content)?)(?:\s|$)/;
+
 const purposes = new Map<string, Purpose>();
 
 function purposeOfName(spelling: string): Purpose {
@@ -50,7 +56,8 @@ function purposeOfName(spelling: string): Purpose {
     .replace(/(?<=[a-z])(?=[A-Z])/g, "-")
     .toLowerCase()
     .replace(DESCRIPTIVE_NAME, " ");
-  purpose = FURNITURE_NAME.test(name) ? "furniture" : EXTRA_NAME.test(name) ? "extra" : "unknown";
+  if (CONTENT_NAME.test(name)) purpose = "unknown";
+  else purpose = FURNITURE_NAME.test(name) ? "furniture" : EXTRA_NAME.test(name) ? "extra" : "unknown";
   if (purposes.size >= 5_000) purposes.clear();
   // The key is copied, since a slice would keep its whole page in memory.
   if (spelling.length <= 300) purposes.set(Buffer.from(spelling).toString(), purpose);
@@ -88,5 +95,6 @@ export function createRegion(parent?: Region, tag?: Tag, attributes?: Attributes
     holdsTitle: name === "h1",
     holdsMain: purpose === "main" || purpose === "story",
     boilerplate: false,
+    isFrame: false,
   };
 }
