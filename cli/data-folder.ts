@@ -63,6 +63,14 @@ export class DataFolder {
     this.lock = undefined;
   }
 
+  /** Deletes a serving index that was built from anything else. */
+  keepIndexOnlyFor(origin: string): void {
+    const marker = this.file("index-origin");
+    if (origin === (existsSync(marker) ? readFileSync(marker, "utf8") : "")) return;
+    rmSync(this.folder("serving-index"), { recursive: true, force: true });
+    this.writePrivately("index-origin", origin);
+  }
+
   get tokenFile(): string {
     return this.file("admin-token");
   }

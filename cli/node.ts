@@ -9,6 +9,7 @@ import type { Operations } from "../query-api/operations.js";
 import type { Settings } from "../schemas/settings/settings.js";
 import { type Control, type DataFolder, newToken } from "./data-folder.js";
 import type { Pipeline } from "./pipeline.js";
+import { originOfIndex, serversNamed } from "./servers.js";
 
 const START_PATIENCE_MS = 20_000;
 
@@ -30,6 +31,7 @@ export class Node {
   url?: string;
   control!: Control;
   readonly logger: Logger;
+  private readonly servers = serversNamed();
   private readonly calls = new MessageChannel();
   private api?: ReturnType<typeof startThread<ApiService>>;
   private follower?: Follower;
@@ -49,6 +51,7 @@ export class Node {
   async start(): Promise<void> {
     const { folder, listen, serves, stages, sites } = this.plan;
     const id = folder.open();
+    if (serves) folder.keepIndexOnlyFor(originOfIndex(this.servers, this.plan.settings.cluster));
     const token = newToken();
     const api = this.startApiThread(token);
     const listening = listen && api.listen(listen.host, listen.port);
@@ -89,7 +92,7 @@ export class Node {
     // Loaded while the other threads are starting.
     const isServing = () => !serves || this.follower?.isServing === true;
     this.loading = import("./pipeline.js").then(async ({ Pipeline }) => {
-      this.opened = await Pipeline.open(folder, settings, this.logger, isServing);
+      this.opened = await Pipeline.open({ folder, servers: this.servers }, settings, this.logger, isServing);
     });
     await this.loading;
     await this.pipeline.migrate();
@@ -103,6 +106,7 @@ export class Node {
       folder: folder.folder("serving-index"),
       settings,
       tokens: { admin, search: process.env.FRESHET_SEARCH_TOKEN || undefined },
+      servesRegistry: this.servers.registry === undefined,
       main: this.calls.port2,
     };
     const file = new URL("../query-api/node/api-thread.js", import.meta.url);

@@ -1,8 +1,6 @@
 import { JOBS } from "../jobs/jobs.js";
-import { migrate } from "../platform/clickhouse/migrate.js";
 import type { Logger } from "../platform/logger.js";
 import { Runner } from "../platform/runner/runner.js";
-import type { Stores } from "../platform/stores.js";
 import type { Operations } from "../query-api/operations.js";
 import { createOperations } from "../query-api/operator/operator.js";
 import { Sources } from "../query-api/operator/sources.js";
@@ -11,8 +9,7 @@ import type { Settings } from "../schemas/settings/settings.js";
 import { STAGES } from "../streams/topology.js";
 import type { Context } from "../web/scope/context.js";
 import { RuleBook } from "../web/scope/rule-book.js";
-import type { DataFolder } from "./data-folder.js";
-import { closeStores, openStores } from "./stores.js";
+import { closeStores, type Home, type OpenStores, openStores } from "./stores.js";
 
 export const PROCESSORS = [...STAGES, ...JOBS];
 
@@ -24,17 +21,14 @@ export class Pipeline {
   readonly status: StatusReader;
   readonly operations: Operations;
 
-  static async open(
-    folder: DataFolder,
-    settings: Settings,
-    logger: Logger,
-    isServing: () => boolean,
-  ): Promise<Pipeline> {
-    return new Pipeline(await openStores(folder), settings, logger, isServing);
+  static async open(home: Home, settings: Settings, logger: Logger, isServing: () => boolean): Promise<Pipeline> {
+    const stores = await openStores(home, settings.cluster, (work) => pipeline.runner.retry(work));
+    const pipeline: Pipeline = new Pipeline(stores, settings, logger, isServing);
+    return pipeline;
   }
 
   private constructor(
-    readonly stores: Stores,
+    readonly stores: OpenStores,
     settings: Settings,
     logger: Logger,
     isServing: () => boolean,
@@ -48,7 +42,7 @@ export class Pipeline {
   }
 
   migrate(): Promise<void> {
-    return this.runner.retry(() => migrate(this.stores.database));
+    return this.runner.retry(() => this.stores.prepare());
   }
 
   /** Adds the sites of the command line and of the settings. */

@@ -1,16 +1,56 @@
-import { Database } from "../platform/clickhouse/database.js";
-import { embeddedConnections } from "../platform/clickhouse/embedded.js";
-import { openEmbeddedLog } from "../platform/log/embedded.js";
+import { type Connections, Database } from "../platform/clickhouse/database.js";
+import { migrate } from "../platform/clickhouse/migrate.js";
+import type { Retry } from "../platform/log/kafka.js";
+import type { Log } from "../platform/log/log.js";
 import { createLocalCodec } from "../platform/registry/local.js";
+import { registeredSchemas } from "../platform/registry/registered.js";
 import type { Stores } from "../platform/stores.js";
+import type { ClusterSettings } from "../schemas/settings/cluster.js";
+import { TOPICS } from "../schemas/topics.js";
 import type { DataFolder } from "./data-folder.js";
+import type { Servers } from "./servers.js";
 
-export async function openStores(folder: DataFolder): Promise<Stores> {
-  return {
-    log: await openEmbeddedLog(folder.folder("log")),
-    codec: createLocalCodec(),
-    database: new Database(await embeddedConnections(folder.folder("clickhouse"))),
+/** Where the topics and tables live: on the servers that are named, and otherwise in the folder. */
+export interface Home {
+  folder: DataFolder;
+  servers: Servers;
+}
+
+export interface OpenStores extends Stores {
+  /** Makes the tables and registers the schemas. Throws `Unavailable` while a server is down. */
+  prepare(): Promise<void>;
+}
+
+async function openLog({ folder, servers }: Home, { kafka }: ClusterSettings, retry: Retry): Promise<Log> {
+  const { brokers, kafkaPassword: password } = servers;
+  return brokers
+    ? (await import("../platform/log/kafka.js")).openKafkaLog({ ...kafka, brokers, password }, retry)
+    : (await import("../platform/log/embedded.js")).openEmbeddedLog(folder.folder("log"));
+}
+
+async function connect({ folder, servers }: Home): Promise<Connections> {
+  return servers.clickHouse
+    ? (await import("../platform/clickhouse/servers.js")).serverConnections(servers.clickHouse)
+    : (await import("../platform/clickhouse/embedded.js")).embeddedConnections(folder.folder("clickhouse"));
+}
+
+/** Asks nothing of a server yet, so a process may start before them. */
+export async function openStores(home: Home, settings: ClusterSettings, retry: Retry): Promise<OpenStores> {
+  const log = await openLog(home, settings, retry);
+  const database = new Database(await connect(home));
+  const stores: OpenStores = {
+    log,
+    database,
+    codec: createLocalCodec(() => registeredSchemas(database)),
+    async prepare() {
+      await migrate(database);
+      const { registry, brokers } = home.servers;
+      if (!registry || !brokers) return;
+      const { openRemoteCodec } = await import("../platform/registry/remote.js");
+      stores.codec = await openRemoteCodec(registry, settings.kafka.prefix, TOPICS);
+    },
   };
+  return stores;
 }
 
 export async function closeStores({ log, database }: Stores): Promise<void> {

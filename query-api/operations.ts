@@ -1,3 +1,4 @@
+import type { TopicSchema } from "../platform/registry/schemas.js";
 import type { SearchMade } from "../schemas/records/control.js";
 import type { Source } from "../schemas/tables.js";
 
@@ -97,6 +98,9 @@ export interface Operations {
   deadLetters(limit: number): Promise<DeadLetterState[]>;
   /** Gives the number sent again. */
   replayDeadLetters(): Promise<number>;
+  /** What other people's producers have added to Freshet's own schema registry. */
+  registeredSchemas(): Promise<TopicSchema[]>;
+  registerSchema(added: TopicSchema): Promise<void>;
   /** Starts parsing the repository again. `status` is idle once that is done. */
   reindex(): Promise<void>;
   backupPiece(from?: BackupCursor): Promise<BackupPiece>;

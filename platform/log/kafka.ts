@@ -2,6 +2,7 @@ import kafkajs, { type Admin, type Kafka, type Producer } from "kafkajs";
 import { batchesOf, groupBy } from "./kafka/batches.js";
 import { createKafka, type KafkaOptions, Reconnecting } from "./kafka/client.js";
 import { Membership } from "./kafka/membership.js";
+import { KafkaOffsets } from "./kafka/offsets.js";
 import { KafkaTopics } from "./kafka/topics.js";
 import type { Log, Message, Position, Reader, Subscription } from "./log.js";
 
@@ -23,6 +24,7 @@ class KafkaLog implements Log {
   private readonly admin: Reconnecting<Admin>;
   private readonly producer: Reconnecting<Producer>;
   private readonly topics: KafkaTopics;
+  private readonly offsets: KafkaOffsets;
   private readonly subscriptions = new Set<Subscription>();
 
   constructor(
@@ -34,6 +36,7 @@ class KafkaLog implements Log {
     this.admin = new Reconnecting(() => kafka.admin());
     this.producer = new Reconnecting(() => kafka.producer({ allowAutoTopicCreation: false, createPartitioner }));
     this.topics = new KafkaTopics(this.admin, options);
+    this.offsets = new KafkaOffsets(kafka, this.topics);
   }
 
   async append(messages: readonly Message[]): Promise<void> {
@@ -77,21 +80,15 @@ class KafkaLog implements Log {
   }
 
   starts(topics: readonly string[]): Promise<Position> {
-    return this.watermarks(topics, "low");
+    return this.offsets.starts(topics);
   }
 
   ends(topics: readonly string[]): Promise<Position> {
-    return this.watermarks(topics, "high");
+    return this.offsets.ends(topics);
   }
 
-  async committed(group: string, topics: readonly string[]): Promise<Position> {
-    const position = await this.starts(topics);
-    const query = { groupId: this.options.prefix + group, topics: topics.map(this.topics.fullName) };
-    for (const { topic, partitions } of await this.admin.use((admin) => admin.fetchOffsets(query))) {
-      const offsets = position[this.topics.shortName(topic)];
-      for (const { partition, offset } of partitions) offsets[partition] = Math.max(offsets[partition], Number(offset));
-    }
-    return position;
+  committed(group: string, topics: readonly string[]): Promise<Position> {
+    return this.offsets.committed(group, topics);
   }
 
   liveGroups(prefix: string): Promise<string[]> {
@@ -104,16 +101,6 @@ class KafkaLog implements Log {
 
   async close(): Promise<void> {
     await Promise.all([...this.subscriptions].map((subscription) => subscription.stop()));
-    await Promise.all([this.admin.close(), this.producer.close()]);
-  }
-
-  private async watermarks(topics: readonly string[], mark: "low" | "high"): Promise<Position> {
-    await this.topics.ensure(topics);
-    const position: Position = {};
-    for (const topic of topics) {
-      const partitions = await this.admin.use((admin) => admin.fetchTopicOffsets(this.topics.fullName(topic)));
-      position[topic] = partitions.sort((a, b) => a.partition - b.partition).map((marks) => Number(marks[mark]));
-    }
-    return position;
+    await Promise.all([this.admin.close(), this.producer.close(), this.offsets.close()]);
   }
 }

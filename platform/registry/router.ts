@@ -1,12 +1,11 @@
 import express, { type ErrorRequestHandler, type Request, type Router } from "express";
 import { TOPICS, type Topic } from "../../schemas/topics.js";
-import type { Database } from "../clickhouse/database.js";
 import { messageOf, Unavailable } from "../errors.js";
-import { registeredSchemas, registerSchema } from "./registered.js";
 import { ownSchemas, schemaId, subjectOf, type TopicSchema, typeOf } from "./schemas.js";
 
 export interface RegistryOptions {
-  database: Database;
+  /** Keeps other people's schemas where every process can read them. */
+  shelf: { registeredSchemas(): Promise<TopicSchema[]>; registerSchema(added: TopicSchema): Promise<void> };
   /** Of Kafka's topics. */
   prefix: string;
   isAdminToken(token: string): boolean;
@@ -50,7 +49,7 @@ const answerRefusal: ErrorRequestHandler = (error, _request, response, _next) =>
 };
 
 /** The part of Confluent's registry API that producers and consumers use, for Freshet's own topics. */
-export function registryRouter({ database, prefix, isAdminToken }: RegistryOptions): Router {
+export function registryRouter({ shelf, prefix, isAdminToken }: RegistryOptions): Router {
   const own = ownSchemas();
 
   function requireAdmin(request: Request): void {
@@ -66,7 +65,7 @@ export function registryRouter({ database, prefix, isAdminToken }: RegistryOptio
   /** Freshet's present schema is always the latest. */
   async function versionsOf(subject: string) {
     const { name } = topicOf(subject);
-    const all = [...(await registeredSchemas(database)), ...own].filter(({ topic }) => topic === name);
+    const all = [...(await shelf.registeredSchemas()), ...own].filter(({ topic }) => topic === name);
     return all.map(({ id, schema }, at) => ({ subject, id, version: at + 1, schema: JSON.stringify(schema) }));
   }
 
@@ -78,7 +77,7 @@ export function registryRouter({ database, prefix, isAdminToken }: RegistryOptio
 
   router.get("/schemas/ids/:id", async ({ params }, response) => {
     const withId = ({ id }: TopicSchema) => id === Number(params.id);
-    const found = own.find(withId) ?? (await registeredSchemas(database)).find(withId);
+    const found = own.find(withId) ?? (await shelf.registeredSchemas()).find(withId);
     if (!found) throw new Refusal(40403, "no schema has this id");
     response.json({ schema: JSON.stringify(found.schema) });
   });
@@ -111,7 +110,7 @@ export function registryRouter({ database, prefix, isAdminToken }: RegistryOptio
       throw new Refusal(409, `Freshet could not read records in this schema: ${messageOf(error)}`);
     }
     const isKnown = (await versionsOf(request.params.subject)).some((version) => version.id === id);
-    if (!isKnown) await registerSchema(database, { topic: name, id, schema });
+    if (!isKnown) await shelf.registerSchema({ topic: name, id, schema });
     response.json({ id });
   });
 

@@ -38,7 +38,7 @@ function networkMatcher(networks: string[]): (address: string) => boolean {
   return (address) => list.check(address, family(address));
 }
 
-function tokenMatcher(tokens: (string | undefined)[]): (token: string) => boolean {
+export function tokenMatcher(tokens: (string | undefined)[]): (token: string) => boolean {
   const digest = (token: string) => createHash("sha256").update(token).digest();
   const known = tokens.flatMap((token) => (token ? [digest(token)] : []));
   return (token) => {

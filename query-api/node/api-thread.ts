@@ -4,16 +4,20 @@ import type { AddressInfo } from "node:net";
 import { type MessagePort, workerData } from "node:worker_threads";
 import { Unavailable, UserError } from "../../platform/errors.js";
 import { createLogger } from "../../platform/logger.js";
+import { registryRouter } from "../../platform/registry/router.js";
 import { callThrough, exposeToParent } from "../../platform/threads.js";
 import type { Settings } from "../../schemas/settings/settings.js";
 import { CorruptIndex, Searcher } from "../engine/searcher.js";
 import { createApp } from "../http/app.js";
+import { tokenMatcher } from "../http/front-door.js";
 import type { Operations } from "../operations.js";
 
 export interface ApiThreadData {
   folder: string;
   settings: Settings;
   tokens: { admin: string[]; search?: string };
+  /** False where someone else's schema registry is used. */
+  servesRegistry: boolean;
   /** To the main thread's `MainService`. */
   main: MessagePort;
 }
@@ -32,7 +36,7 @@ const LISTEN_FAILURES: Record<string, string> = {
   EAI_AGAIN: "is not an address of this machine: check --host",
 };
 
-const { folder, settings, tokens, main: port } = workerData as ApiThreadData;
+const { folder, settings, tokens, servesRegistry, main: port } = workerData as ApiThreadData;
 const main = callThrough<MainService>(port);
 const servers: Server[] = [];
 let searcher: Searcher | undefined;
@@ -54,12 +58,20 @@ function ask<T>(question: (searcher: Searcher) => T): T {
   }
 }
 
+const operations = main.operations as unknown as Operations;
+const registry = registryRouter({
+  shelf: operations,
+  prefix: settings.cluster.kafka.prefix,
+  isAdminToken: tokenMatcher(tokens.admin),
+});
+
 const app = createApp({
   finder: {
     search: (request) => ask((open) => open.search(request)),
     suggest: (q, options) => ask((open) => open.suggest(q, options)),
   },
-  operations: main.operations as unknown as Operations,
+  operations,
+  routers: servesRegistry ? { "/registry": registry } : {},
   tokens,
   settings: settings.api,
   logger: createLogger(settings.log_level),

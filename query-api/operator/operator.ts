@@ -1,3 +1,4 @@
+import { registeredSchemas, registerSchema } from "../../platform/registry/registered.js";
 import { Output } from "../../platform/runner/processor.js";
 import { type Stores, writeOutput } from "../../platform/stores.js";
 import { reindexSteps, searchesMade, urlsSubmitted } from "../../schemas/topics.js";
@@ -41,6 +42,8 @@ export function createOperations(context: Context, stores: Stores, status: Statu
     deadLetters: (limit) => listDeadLetters(stores, limit),
     replayDeadLetters: () => replayDeadLetters(stores),
     backupPiece: (from) => backupPiece(stores.database, status, from),
+    registeredSchemas: () => registeredSchemas(stores.database),
+    registerSchema: (added) => registerSchema(stores.database, added),
     reindex: () => write(new Output().send(reindexSteps, [{ afterUrl: "" }])),
   };
 }

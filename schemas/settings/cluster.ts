@@ -37,5 +37,18 @@ export type KafkaSettings = z.infer<typeof kafkaSettings>;
 
 export const clusterSettings = z.strictObject({
   kafka: kafkaSettings.prefault({}).describe("Used when FRESHET_KAFKA_BROKERS is set."),
+  pools: z
+    .record(
+      z.string().regex(/^[a-z0-9-]+$/, "use only small letters, digits and hyphens"),
+      z.array(
+        z
+          .string()
+          .trim()
+          .toLowerCase()
+          .regex(/^(\*\.)?[^\s/:*]+$/, "expected a host such as example.org or *.example.org"),
+      ),
+    )
+    .default({})
+    .describe("For each name, the hosts that only the stage fetch-NAME fetches. Used with Kafka."),
 });
 export type ClusterSettings = z.infer<typeof clusterSettings>;

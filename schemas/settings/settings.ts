@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ApiSettings } from "./api.js";
+import { clusterSettings } from "./cluster.js";
 import { CrawlSettings, SiteSettings } from "./crawl.js";
 import { SearchSettings } from "./search.js";
 
@@ -9,6 +10,7 @@ export const Settings = z.strictObject({
   crawl: CrawlSettings.prefault({}),
   search: SearchSettings.prefault({}),
   api: ApiSettings.prefault({}),
+  cluster: clusterSettings.prefault({}),
   log_level: z.enum(["error", "warn", "info", "debug"]).default("info").describe("The least that is logged."),
 });
 export type Settings = z.infer<typeof Settings>;

@@ -12,13 +12,15 @@ function engineLibrary() {
 
 /** A ClickHouse server, not yet started. `shards` are the TCP ports of the servers in the cluster "freshet". */
 export async function clickHouseServer({ folder, port, tcpPort, shards = [] }) {
-  const config = join(folder, "config.yaml");
-  const shard = shards.map((at) => ({ replica: { host: HOST, port: at } }));
-  const settings = { listen_host: HOST, http_port: port, tcp_port: tcpPort };
+  const config = join(folder, "config.xml");
+  const layout = shards.map((at) => `<shard><replica><host>${HOST}</host><port>${at}</port></replica></shard>`);
   await mkdir(folder, { recursive: true });
   await writeFile(
     config,
-    JSON.stringify({ ...settings, ...(shards.length > 0 && { remote_servers: { freshet: { shard } } }) }),
+    `<clickhouse>
+      <listen_host>${HOST}</listen_host><http_port>${port}</http_port><tcp_port>${tcpPort}</tcp_port>
+      <remote_servers>${shards.length > 0 ? `<freshet>${layout.join("")}</freshet>` : ""}</remote_servers>
+    </clickhouse>`,
   );
   const server = new Server({
     name: "ClickHouse",

@@ -4,7 +4,7 @@ import express from "express";
 import { expect, onTestFinished, test } from "vitest";
 import { Unavailable, UserError } from "../../platform/errors.js";
 import { createLocalCodec } from "../../platform/registry/local.js";
-import { registeredSchemas } from "../../platform/registry/registered.js";
+import { registeredSchemas, registerSchema } from "../../platform/registry/registered.js";
 import { openRemoteCodec } from "../../platform/registry/remote.js";
 import { registryRouter } from "../../platform/registry/router.js";
 import { TOPICS, urlsSubmitted } from "../../schemas/topics.js";
@@ -20,7 +20,11 @@ const foreign = withFields({ name: "team", type: "int" }, { name: "url", type: "
 
 async function startRegistry() {
   const database = await testDatabase();
-  const router = registryRouter({ database, prefix: "freshet.", isAdminToken: (token) => token === "s:cret" });
+  const shelf = {
+    registeredSchemas: () => registeredSchemas(database),
+    registerSchema: (added) => registerSchema(database, added),
+  };
+  const router = registryRouter({ shelf, prefix: "freshet.", isAdminToken: (token) => token === "s:cret" });
   const server = express().use("/registry", router).listen(0, "127.0.0.1");
   await once(server, "listening");
   const stop = () => server.close().closeAllConnections();

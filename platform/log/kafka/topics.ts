@@ -18,9 +18,9 @@ export class KafkaTopics {
 
   shortName = (fullName: string): string => fullName.slice(this.settings.prefix.length);
 
-  partitionOf(topic: string, key: string): number {
-    return crc32(key) % (this.counts.get(topic) as number);
-  }
+  partitionCount = (topic: string): number => this.counts.get(topic) as number;
+
+  partitionOf = (topic: string, key: string): number => crc32(key) % this.partitionCount(topic);
 
   /** The first call also creates the topics that this process does not use, for other people's producers. */
   async ensure(topics: readonly string[]): Promise<void> {
