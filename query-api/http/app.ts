@@ -1,6 +1,8 @@
-import express, { type ErrorRequestHandler } from "express";
+import type { RequestListener } from "node:http";
+import express, { type ErrorRequestHandler, type Request, type Response } from "express";
 import { pageRoutes } from "../pages/routes.js";
 import type { AppContext } from "./context.js";
+import { Durations } from "./durations.js";
 import { createMetrics } from "./metrics.js";
 import { Problem } from "./problem.js";
 import { type Route, route } from "./route.js";
@@ -10,6 +12,7 @@ import { serviceRoutes } from "./routes/service.js";
 import { urlRoutes } from "./routes/urls.js";
 import { createSearcher } from "./searcher.js";
 import { createServing } from "./serve.js";
+import { createSharedCounts } from "./shared-counts.js";
 
 export type { AppContext, Finder } from "./context.js";
 
@@ -20,27 +23,46 @@ export interface Extensions {
   routers?: Record<string, express.RequestHandler>;
 }
 
-export function createApp(context: AppContext & Extensions): express.Express {
-  const metrics = createMetrics(context);
+export function createApp(context: AppContext & Extensions): RequestListener {
+  const counts = context.counts ?? createSharedCounts();
+  const durations = new Durations(counts.durations);
   const search = createSearcher(context);
-  // Express tries routes in order, so search comes first.
   const routes: Route[] = [
     ...searchRoutes(context, search),
     ...pageRoutes(context, search),
     ...urlRoutes(context),
     ...operatorRoutes(context),
     ...(context.routes ?? []),
-    ...serviceRoutes(context, metrics, () => routes),
+    ...serviceRoutes(context, createMetrics(context, durations), () => routes),
   ];
-  const { handler, guard, refuse, isProxy } = createServing(context, metrics);
+  routes.push(...routes.filter(({ crossOrigin }) => crossOrigin).map(preflight));
+  const { handler, guard, refuse, isProxy } = createServing(context, counts, durations);
+  const handlers = routes.map(handler);
 
   const app = express().disable("x-powered-by").disable("etag").enable("strict routing").set("trust proxy", isProxy);
-  for (const each of routes) app[each.method](each.path, handler(each));
+  for (const [at, { method, path }] of routes.entries()) app[method](path, handlers[at]);
   for (const [prefix, router] of Object.entries(context.routers ?? {})) app.use(prefix, guard, router);
   app.use(handler(unmatched(routes)));
   app.use(((error, request, response, _next) => refuse(error, request, response)) satisfies ErrorRequestHandler);
-  return app;
+
+  // Express's dispatch costs about half as much as a search, so a search goes straight to the handler it would reach.
+  const serveSearch = handlers[routes.findIndex(({ path }) => path === "/v1/search")];
+  return (request, response) =>
+    request.method === "GET" && request.url?.startsWith("/v1/search?")
+      ? serveSearch(request as Request, response as Response)
+      : app(request, response);
 }
+
+/** A browser asks this before it lets another origin's page send a token. */
+const preflight = ({ path }: Route) =>
+  route({
+    method: "options",
+    path,
+    crossOrigin: true,
+    handle({ response }) {
+      response.writeHead(204, { "Access-Control-Allow-Headers": "Authorization", "Access-Control-Max-Age": 600 }).end();
+    },
+  });
 
 const unmatched = (routes: Route[]) =>
   route({

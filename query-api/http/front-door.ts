@@ -1,10 +1,11 @@
-import { createHash, timingSafeEqual } from "node:crypto";
+import { hash, timingSafeEqual } from "node:crypto";
 import { BlockList, isIP } from "node:net";
 import type { Request, Response } from "express";
-import { ipKeyGenerator, MemoryStore, type Options } from "express-rate-limit";
 import type { AppContext } from "./context.js";
-import { Problem, tryLater } from "./problem.js";
+import { Problem } from "./problem.js";
+import { rateLimit } from "./rate-limit.js";
 import type { Route } from "./route.js";
+import type { SharedCounts } from "./shared-counts.js";
 
 export interface Caller {
   /** As told by the trusted proxies, if it came through one. */
@@ -39,7 +40,7 @@ function networkMatcher(networks: string[]): (address: string) => boolean {
 }
 
 export function tokenMatcher(tokens: (string | undefined)[]): (token: string) => boolean {
-  const digest = (token: string) => createHash("sha256").update(token).digest();
+  const digest = (token: string) => hash("sha256", token, "buffer");
   const known = tokens.flatMap((token) => (token ? [digest(token)] : []));
   return (token) => {
     const given = digest(token);
@@ -47,31 +48,19 @@ export function tokenMatcher(tokens: (string | undefined)[]): (token: string) =>
   };
 }
 
-function rateLimit(perMinute: number, what: string): (address: string) => Promise<void> {
-  const store = new MemoryStore();
-  store.init({ windowMs: 60_000 } as Options);
-  return async (address) => {
-    // An IPv6 client owns a whole subnet, so that is what is counted.
-    const { totalHits, resetTime } = await store.increment(ipKeyGenerator(address));
-    if (totalHits <= perMinute) return;
-    const seconds = Math.max(1, Math.ceil((Number(resetTime) - Date.now()) / 1000));
-    throw tryLater(429, `The limit is ${perMinute} ${what} a minute. Try again in ${seconds} s.`, seconds);
-  };
-}
-
 /** Some proxies write a port after the address. */
 const withoutPort = (address: string) => address.replace(/^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/, "$1$2");
 
 /** Decides who is calling, and whether they may. */
-export function createFrontDoor({ settings, tokens, logger }: AppContext) {
+export function createFrontDoor({ settings, tokens, logger }: AppContext, counts: SharedCounts) {
   const isAdminToken = tokenMatcher(tokens.admin);
   const isSearchToken = tokenMatcher([tokens.search]);
   const isProxy = networkMatcher(settings.trusted_proxies);
   const isAllowed = networkMatcher(settings.allow);
   const isBlocked = networkMatcher(settings.block);
   const isUnlimited = networkMatcher(settings.unlimited);
-  const countRequest = rateLimit(settings.requests_per_minute, "requests");
-  const countSubmission = rateLimit(settings.submissions_per_minute, "submissions");
+  const countRequest = rateLimit(counts.requests, counts.salt, settings.requests_per_minute, "requests");
+  const countSubmission = rateLimit(counts.submissions, counts.salt, settings.submissions_per_minute, "submissions");
   let warned = false;
 
   function tokenOf(authorization: string | undefined): Caller["token"] {
@@ -86,8 +75,15 @@ export function createFrontDoor({ settings, tokens, logger }: AppContext) {
       warned = true;
       logger.warn({ peer }, "ignoring forwarding headers: if this is your proxy, add it to api.trusted_proxies");
     }
-    const told = withoutPort(request.ip ?? "");
-    return isIP(told) ? told : peer;
+    // Each proxy adds its own peer at the end, so all that stands before the last stranger is that stranger's word.
+    const hops = String(request.headers["x-forwarded-for"]).split(",");
+    let address = peer;
+    while (isProxy(address)) {
+      const told = withoutPort(hops.pop()?.trim() ?? "");
+      if (!isIP(told)) break;
+      address = told;
+    }
+    return address;
   }
 
   return {
@@ -106,19 +102,15 @@ export function createFrontDoor({ settings, tokens, logger }: AppContext) {
       };
     },
 
-    /** Rejects with the refusal. A wrong token is counted before it is refused, so that guessing is slow. */
-    async admit(
-      { address, token, local }: Caller,
-      { access, submits }: Partial<Route>,
-      response: Response,
-    ): Promise<void> {
+    /** Throws the refusal. A wrong token is counted before it is refused, so that guessing is slow. */
+    admit({ address, token, local }: Caller, { access, submits }: Partial<Route>, response: Response): void {
       if (access === "probe") return;
       if (isBlocked(address) || (settings.allow.length > 0 && !local && !isAllowed(address))) {
         throw new Problem(403, "Requests from your address are not allowed.");
       }
       if (token !== "admin" && (settings.limit_loopback || !local) && !isUnlimited(address)) {
-        await countRequest(address);
-        if (submits) await countSubmission(address);
+        countRequest(address);
+        if (submits) countSubmission(address);
       }
       if (token === "wrong" || (access === "admin" && token === "none")) {
         const detail = token === "wrong" ? "The token is wrong." : "Send the admin token: Authorization: Bearer TOKEN.";

@@ -1,9 +1,8 @@
-import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import { Counter, collectDefaultMetrics, Gauge, Registry } from "prom-client";
 import type { Status } from "../operations.js";
 import type { AppContext } from "./context.js";
+import type { Durations } from "./durations.js";
 import { recent } from "./recent.js";
-
-const BUCKETS = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5, 10];
 
 type Sample = [value: number, label?: string];
 
@@ -32,25 +31,17 @@ function stateMetrics(ready: boolean, status: Status | undefined): Registry {
   return registry;
 }
 
-export function createMetrics({ operations, isReady }: AppContext) {
+export function createMetrics({ operations, isReady }: AppContext, durations: Durations) {
   const registry = new Registry();
-  const durations = new Histogram({
-    name: "freshet_http_request_duration_seconds",
-    help: "Time to answer a request.",
-    labelNames: ["route", "status"],
-    buckets: BUCKETS,
-    registers: [registry],
-  });
   const status = recent(1000, () => operations.status());
   let watchingProcess = false;
   return {
-    observe: (route: string, status: number, ms: number) => durations.observe({ route, status }, ms / 1000),
-
     async render(): Promise<string> {
       // These sample the event loop on a timer, which a node that nobody scrapes need not pay for.
       if (!watchingProcess) collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
       watchingProcess = true;
-      return Registry.merge([stateMetrics(isReady(), await status()), registry]).metrics();
+      const all = Registry.merge([stateMetrics(isReady(), await status()), registry]);
+      return `${await all.metrics()}\n${durations.render()}`;
     },
   };
 }

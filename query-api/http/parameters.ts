@@ -49,9 +49,6 @@ export const queryText = z.string().max(MAX_QUERY_LENGTH, `is longer than the li
 
 export const address = z.string().min(1, "is empty").max(MAX_URL_LENGTH);
 
-/** People paste a site's whole address where its host is asked for. */
-const hostOf = (site: string) => URL.parse(site.includes("://") ? site : `http://${site}`)?.hostname ?? site;
-
 export const SearchParameters = z.object({
   q: queryText.describe('Words, with "phrase", -word, OR, site:, lang:, filetype:, intitle:, before: and after:.'),
   limit: integer(1, 100, 10),
@@ -62,7 +59,9 @@ export const SearchParameters = z.object({
   country: filter(/^([A-Za-z]{2})?$/, "expected a two-letter country code such as DE", (code) =>
     code.toUpperCase(),
   ).describe("Only pages for this country or for everywhere."),
-  site: filter(/^[\s\S]{0,300}$/, "expected a host name", (site) => hostOf(site.trim())).describe("Only this host."),
+  site: filter(/^[\s\S]{0,300}$/, "expected a host name", (site) => site.trim()).describe(
+    "Only this host, and only this port if one is given.",
+  ),
   from: moment(0).describe("Published at or after this time."),
   to: moment(DAY_MS - 1).describe("Published at or before this time. A date includes its whole day."),
   sort: z.enum(["relevance", "date"]).optional(),

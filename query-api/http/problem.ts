@@ -9,7 +9,11 @@ export class Problem extends Error {
     detail: string,
     readonly headers: Record<string, string> = {},
   ) {
+    // Nobody reads a refusal's stack, and under overload taking it would be most of the work.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
     super(detail);
+    Error.stackTraceLimit = stackTraceLimit;
   }
 }
 

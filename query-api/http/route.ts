@@ -13,7 +13,7 @@ export interface Call<Query, Body> {
 
 /** One entry gives a route its guard, validation, metrics and place in the OpenAPI document. */
 export interface Route<Query = unknown, Body = unknown> {
-  method: "get" | "post" | "delete";
+  method: "get" | "post" | "delete" | "options";
   path: string;
   /** Left out for a route that is no part of the API, such as a page. */
   doc?: { id: string; summary: string; returns: z.ZodType; errors?: number[] };

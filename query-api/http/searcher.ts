@@ -49,8 +49,8 @@ export function createSearcher(context: AppContext): Searcher {
     const startedAt = performance.now();
     const result = await context.finder.search(request);
     const tookMs = Math.round((performance.now() - startedAt) * 1000) / 1000;
-    // A later page of results is not another search.
-    if (context.settings.record_searches && request.offset === 0 && request.q.trim()) {
+    // Neither a later page of results nor a look at the scores is another search.
+    if (context.settings.record_searches && request.offset === 0 && !request.explain && request.q.trim()) {
       record({ at: Date.now(), query: request.q, total: result.total, tookMs });
     }
     return { took_ms: tookMs, ...result };

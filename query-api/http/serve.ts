@@ -1,15 +1,16 @@
+import { parse as parseQuery } from "node:querystring";
 import { promisify } from "node:util";
 import express, { type Request, type RequestHandler, type Response } from "express";
 import type { AppContext } from "./context.js";
+import type { Durations } from "./durations.js";
 import { type Caller, createFrontDoor } from "./front-door.js";
-import type { Metrics } from "./metrics.js";
 import { createOriginCheck } from "./origins.js";
-import { createWaitClock } from "./overload.js";
-import { problemFor, send, sendProblem, tryLater } from "./problem.js";
+import { tooBusy, WorkQueue } from "./overload.js";
+import { problemFor, send, sendProblem } from "./problem.js";
 import { type Route, validate } from "./route.js";
+import type { SharedCounts } from "./shared-counts.js";
 
 const MAX_BODY_BYTES = { admin: 16 * 2 ** 20, others: 2 ** 20 };
-const BUSY = "Freshet has more requests than it can answer. Try again shortly.";
 
 function bodyReader({ body, bodyFormat = "json" }: Route) {
   if (!body) return undefined;
@@ -21,70 +22,85 @@ function bodyReader({ body, bodyFormat = "json" }: Route) {
   };
 }
 
+const queryOf = (url: string) => parseQuery(url.slice(url.indexOf("?") + 1 || url.length));
+
+export type Handler = (request: Request, response: Response) => Promise<void>;
+
 interface Serving {
-  handler(route: Route): RequestHandler;
+  handler(route: Route): Handler;
   /** The front door alone, for a router that is not made of routes. */
   guard: RequestHandler;
   refuse(error: unknown, request: Request, response: Response): void;
   isProxy(address: string): boolean;
 }
 
-/** Turns routes into Express handlers. Each is one function, not a chain of middleware, to keep a search cheap. */
-export function createServing(context: AppContext, metrics: Metrics): Serving {
+/** Turns routes into handlers. Each is one function that uses nothing of Express's, to keep a search cheap. */
+export function createServing(context: AppContext, counts: SharedCounts, durations: Durations): Serving {
   const { settings, logger } = context;
-  const door = createFrontDoor(context);
+  const door = createFrontDoor(context, counts);
   const allowsOrigin = createOriginCheck(context);
-  const waited = createWaitClock();
+  const queue = new WorkQueue(settings.max_wait_ms);
 
   function refuse(error: unknown, request: Request, response: Response, caller?: Caller, show?: Route["refuse"]) {
     const problem = problemFor(error, caller?.token === "admin");
-    if (problem.status === 500) logger.error({ err: error, path: request.path }, "a request failed");
+    if (problem.status === 500) logger.error({ err: error, path: request.url.split("?")[0] }, "a request failed");
     if (response.headersSent) return void response.destroy();
-    response.set(problem.headers);
+    for (const [name, value] of Object.entries(problem.headers)) response.setHeader(name, value);
     if (show) show(problem, request, response);
     else sendProblem(response, problem);
   }
 
-  function handler(route: Route): RequestHandler {
+  function handler(route: Route): Handler {
     const name = `${route.method.toUpperCase()} ${route.path}`;
+    const observe = durations.observerOf(name);
     const readBody = bodyReader(route);
     let inFlight = 0;
-    return async (request, response) => {
-      const startedAt = performance.now();
-      const late = waited(startedAt) > settings.max_wait_ms;
-      const caller = door.identify(request);
-      try {
-        if (route.crossOrigin) {
-          const { origin } = request.headers;
-          response.setHeader("Vary", "Origin");
-          if (origin && (await allowsOrigin(origin))) response.setHeader("Access-Control-Allow-Origin", origin);
-        }
-        const sheddable = route.access !== "probe" && caller.token !== "admin";
-        if (sheddable && late) throw tryLater(503, BUSY);
-        await door.admit(caller, route, response);
-        const query = route.query && validate(route.query, request.query, "query");
-        const body = readBody && (await readBody(request, response, caller));
-        // Counted only once the body is in, so that slow senders hold no places.
-        if (sheddable && inFlight >= settings.max_in_flight) throw tryLater(503, BUSY);
+
+    async function answer(request: Request, response: Response, caller: Caller) {
+      if (route.crossOrigin) {
+        const { origin } = request.headers;
+        response.setHeader("Vary", "Origin");
+        if (origin && (await allowsOrigin(origin))) response.setHeader("Access-Control-Allow-Origin", origin);
+      }
+      door.admit(caller, route, response);
+      const query = route.query && validate(route.query, queryOf(request.url), "query");
+      const body = readBody && (await readBody(request, response, caller));
+      const sheddable = route.access !== "probe" && caller.token !== "admin";
+      // Counted only once the body is in, so that slow senders hold no places.
+      const handle = async () => {
+        if (sheddable && inFlight >= settings.max_in_flight) throw tooBusy();
         inFlight++;
         try {
-          const answer = await route.handle({ query, body, caller, request, response });
-          if (answer !== undefined) {
-            const text = route.type ? String(answer) : JSON.stringify(answer);
-            send(response, route.status ?? 200, route.type ?? "application/json; charset=utf-8", text);
-          }
+          const result = await route.handle({ query, body, caller, request, response });
+          if (result === undefined) return;
+          const text = route.type ? String(result) : JSON.stringify(result);
+          send(response, route.status ?? 200, route.type ?? "application/json; charset=utf-8", text);
         } finally {
           inFlight--;
         }
+      };
+      await (sheddable ? queue.run(handle) : handle());
+    }
+
+    return async (request, response) => {
+      const startedAt = performance.now();
+      const caller = door.identify(request);
+      try {
+        await answer(request, response, caller);
       } catch (error) {
         refuse(error, request, response, caller, route.refuse);
       }
-      metrics.observe(name, response.statusCode, performance.now() - startedAt);
+      const ms = performance.now() - startedAt;
+      observe(response.statusCode, ms);
+      // No address and no query: those are a visitor's own.
+      logger.debug({ route: name, status: response.statusCode, ms: Math.round(ms * 100) / 100 }, "request");
     };
   }
 
-  const guard: RequestHandler = (request, response, next) =>
-    door.admit(door.identify(request), {}, response).then(() => next(), next);
+  const guard: RequestHandler = (request, response, next) => {
+    door.admit(door.identify(request), {}, response);
+    next();
+  };
 
   return { handler, guard, refuse, isProxy: door.isProxy };
 }

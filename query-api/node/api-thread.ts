@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type RequestListener, type Server } from "node:http";
+import type { RequestListener, Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { type MessagePort, workerData } from "node:worker_threads";
 import { Unavailable, UserError } from "../../platform/errors.js";
@@ -10,6 +10,7 @@ import type { Settings } from "../../schemas/settings/settings.js";
 import { CorruptIndex, Searcher } from "../engine/searcher.js";
 import { createApp } from "../http/app.js";
 import { tokenMatcher } from "../http/front-door.js";
+import { createHttpServer } from "../http/server.js";
 import type { Operations } from "../operations.js";
 
 export interface ApiThreadData {
@@ -85,7 +86,7 @@ const control: RequestListener = (request, response) => {
 };
 
 async function listen(listener: RequestListener, host: string, port: number): Promise<string> {
-  const server = createServer(listener);
+  const server = createHttpServer(listener);
   try {
     await once(server.listen(port, host), "listening");
   } catch (error) {

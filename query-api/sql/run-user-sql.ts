@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import type { ClickHouseError } from "@clickhouse/client";
 import PQueue from "p-queue";
 import type { Database } from "../../platform/clickhouse/database.js";
@@ -12,7 +13,8 @@ import { readSyntaxTree } from "./syntax-tree.js";
 export const SQL_LIMITS = { characters: 65_536, seconds: 30, memoryMiB: 1024, rows: 100_000, resultMiB: 32 };
 export type SqlLimits = typeof SQL_LIMITS;
 
-const AT_ONCE = 2;
+/** Each query has one thread, and together they leave half of the cores to search. */
+const AT_ONCE = Math.min(4, Math.ceil(availableParallelism() / 2));
 const MAX_WAITING = 32;
 const ONE_SELECT = "Only one SELECT is allowed, with no FORMAT, INTO OUTFILE or SETTINGS.";
 const QUOTED = /'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`/gs;
@@ -50,9 +52,9 @@ async function checkedSelect(database: Database, catalogue: Catalogue, text: str
     sql`SELECT formatQuerySingleLine(${text.trim()}) AS plain`,
   );
   if (!/^\(*(SELECT|WITH) /.test(plain)) throw new UserError(ONE_SELECT);
-  // The tree prints names unescaped, so one with a line break could pose as other nodes.
-  if (plain.match(QUOTED)?.some((quoted) => quoted.startsWith("`") && /\\[nr]/.test(quoted))) {
-    throw new UserError("A name cannot hold a line break.");
+  // The tree prints names unescaped, so one could pose as other nodes, or as another name with a note after it.
+  if (plain.match(QUOTED)?.some((quoted) => quoted.startsWith("`") && /\\[nr]|\((alias|children)/.test(quoted))) {
+    throw new UserError('A name cannot hold a line break, "(alias" or "(children".');
   }
   const select = new Sql(`SELECT * FROM (${plain})`);
   // EXPLAIN AST takes the first FORMAT as part of the query, and answers in the one that rows() adds.

@@ -28,7 +28,7 @@ export const ApiSettings = z.strictObject({
   requests_per_minute: count(600, "Requests that one client may make in a minute."),
   submissions_per_minute: count(20, "Submissions that one client may make in a minute without the admin token."),
   max_in_flight: count(256, "Requests to one route that may be in progress. More get a 503."),
-  max_wait_ms: count(500, "A request that has waited this long behind others gets a 503."),
+  max_wait_ms: count(500, "Once requests wait this long behind others, those that do not fit get a 503."),
   record_searches: z.boolean().default(true).describe("Keep searches, without addresses, in the searches view."),
 });
 export type ApiSettings = z.output<typeof ApiSettings>;

@@ -1,0 +1,33 @@
+import { hash } from "node:crypto";
+import ipaddr from "ipaddr.js";
+import { tryLater } from "./problem.js";
+
+const MINUTE_MS = 60_000;
+
+/** An IPv6 client owns a whole /56, so that is what is counted. */
+function clientOf(address: string): string {
+  if (!address.includes(":") || !ipaddr.isValid(address)) return address;
+  const parsed = ipaddr.process(address);
+  return parsed.kind() === "ipv4" ? parsed.toString() : parsed.toByteArray().slice(0, 7).join();
+}
+
+/**
+ * A token bucket for each client, kept as the time at which it will be full again. Its memory is fixed, however many
+ * clients come: each has two slots of the table and is judged by the emptier, so sharing one with another does no harm.
+ */
+export function rateLimit(memory: SharedArrayBuffer, salt: string, perMinute: number, what: string) {
+  const fullAt = new Float64Array(memory);
+  const costMs = MINUTE_MS / perMinute;
+  return (address: string): void => {
+    const digest = hash("sha256", salt + clientOf(address), "buffer");
+    const slots = [0, 4].map((at) => digest.readUInt32LE(at) % fullAt.length);
+    // The same in every thread, and unmoved by a change of the date.
+    const now = Math.floor(process.uptime() * 1000);
+    const owedMs = Math.max(0, Math.min(fullAt[slots[0]], fullAt[slots[1]]) - now) + costMs;
+    if (Math.round(owedMs) > MINUTE_MS) {
+      const seconds = Math.ceil((owedMs - MINUTE_MS) / 1000);
+      throw tryLater(429, `The limit is ${perMinute} ${what} a minute. Try again in ${seconds} s.`, seconds);
+    }
+    for (const slot of slots) fullAt[slot] = Math.max(fullAt[slot], now + owedMs);
+  };
+}

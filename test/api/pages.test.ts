@@ -1,0 +1,76 @@
+import { load } from "cheerio";
+import { expect, test } from "vitest";
+import { hit, startApp } from "./app.js";
+
+const MARKUP = `"'><img src=x onerror=alert(1)></title><script>alert(1)</script>`;
+
+async function shown(path, result, settings = {}) {
+  const app = await startApp(settings, { search: () => ({ total: 1, qdf: 0, hits: [hit()], ...result }) });
+  const answer = await app.get(path);
+  return { ...answer, $: load(answer.text), asked: app.seen.searches[0] };
+}
+
+test("crawled and typed text stays text, and a crawled address is never a script", async () => {
+  const url = "javascript:alert(1)";
+  const crawled = { url, title: MARKUP, snippet: MARKUP, language: MARKUP, missing: [MARKUP] };
+  const facet = [{ value: MARKUP, count: 1 }];
+  const { $, headers } = await shown(`/?${new URLSearchParams({ q: MARKUP, site: MARKUP })}`, {
+    hits: [hit({ ...crawled, section: { title: MARKUP, url } })],
+    searched_for: MARKUP,
+    facets: { site: facet, language: facet },
+  });
+  expect($("[onerror], script:not([src]), a[href^=javascript]")).toHaveLength(0);
+  expect([$(".hits h2").text(), $(".snippet").text(), $("[type=search]").val()]).toEqual([MARKUP, MARKUP, MARKUP]);
+  expect(headers["content-security-policy"]).toMatch(/default-src 'none'; script-src 'self';.*frame-ancestors 'none'/);
+});
+
+test("a result shows its age, its section, its missing words and the correction", async () => {
+  const published_at = new Date(Date.now() - 3.5 * 3_600_000).toISOString();
+  const section = { title: "Holts", url: "https://rivers.test/otters#holts" };
+  const hits = [hit({ fresh: true, published_at, section, missing: ["dens"] })];
+  const { $ } = await shown("/?q=oter+dens", { hits, searched_for: "otter dens" });
+  expect($("time.fresh").text()).toBe("New · 3 hours ago");
+  expect($("a:contains(Holts)").attr("href")).toBe(section.url);
+  expect($(".hits s").text()).toBe("dens");
+  expect($(".correction").text()).toContain("Searched instead for otter dens");
+  expect($(".correction span a").attr("href")).toBe("./?q=oter+dens&verbatim=1");
+});
+
+test("paging keeps the filters, and each filter can be removed", async () => {
+  const { $, asked } = await shown("/?q=otter&site=rivers.test:81&lang=de&country=&page=3", { total: 35 });
+  expect(asked).toMatchObject({ offset: 20, site: "rivers.test:81", lang: "de" });
+  expect($("[rel=next]").attr("href")).toBe("./?q=otter&lang=de&site=rivers.test%3A81&page=4");
+  expect($(".paging a").last().prev().text()).toBe("4");
+  expect($(".chip:contains(German)").attr("href")).toBe("./?q=otter&site=rivers.test%3A81");
+});
+
+test("an empty result and a bad parameter each say what to do", async () => {
+  const empty = await shown("/?q=otter&past=day", { total: 0, hits: [] });
+  expect(empty.$("a:contains(without the filters)").attr("href")).toBe("./?q=otter");
+  const bad = await shown("/?q=otter&from=yesterday");
+  expect([bad.status, bad.$("[type=search]").val()]).toEqual([400, "otter"]);
+  expect(bad.$("main").text()).toContain("from: expected a date");
+});
+
+test("the OpenSearch description names the public address", async () => {
+  const { text } = await shown("/opensearch.xml", {}, { public_url: "https://rivers.test/find", title: "R & D" });
+  const $ = load(text, { xml: true });
+  expect($("ShortName").text()).toBe("R & D");
+  expect($("Url").attr("template")).toBe("https://rivers.test/find/?q={searchTerms}");
+  expect((await shown("/opensearch/suggest?q=ot")).json).toEqual(["ot", ["otters"]]);
+});
+
+test("a stranger's forwarding header does not change the address that pages give out", async () => {
+  const headers = { "x-forwarded-host": "other.test", "x-forwarded-proto": "https" };
+  expect((await (await startApp()).get("/opensearch.xml", headers)).text).not.toContain("other.test");
+  const proxied = await startApp({ trusted_proxies: ["127.0.0.1"] });
+  expect((await proxied.get("/opensearch.xml", headers)).text).toContain("https://other.test/?q=");
+});
+
+test("only the pages' own files are served", async () => {
+  const { get } = await startApp();
+  expect((await get("/assets/style.css")).headers["content-type"]).toContain("text/css");
+  for (const path of ["../routes.ts", "..%2Froutes.ts", "%2e%2e/%2e%2e/%2e%2e/package.json", "console", "%00"]) {
+    expect((await get(`/assets/${path}`)).status).toBe(404);
+  }
+});
