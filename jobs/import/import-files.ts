@@ -1,6 +1,7 @@
 import { type Lent, Output } from "../../platform/runner/processor.js";
 import { pageFetched, taskFor, urlsFoundBy } from "../../schemas/records/crawl.js";
 import { pagesFetched, urlsFound } from "../../schemas/topics.js";
+import { fileTypeOf, PAGE_JSON } from "../../text/reading/file-types.js";
 import type { Context } from "../../web/scope/context.js";
 import { checksumOf, packBody } from "../../web/stored-body.js";
 import { waitForParsers } from "../pacing.js";
@@ -76,7 +77,8 @@ export async function importFiles(
     for await (const item of readImport(path, { baseUrl })) {
       stopping.throwIfAborted();
       if ("problem" in item) onProblem(item);
-      else await add(item);
+      // An archive holds a site's images and scripts too.
+      else if (item.contentType === PAGE_JSON || fileTypeOf(item.contentType, item.url)) await add(item);
     }
   }
   await flush();

@@ -1,0 +1,81 @@
+import { once } from "node:events";
+import { connect } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+
+export interface Timing {
+  perSecond: number;
+  medianMs: number;
+  p99Ms: number;
+}
+
+export function httpRequest(path: string, body?: unknown): Buffer {
+  if (body === undefined) return Buffer.from(`GET ${path} HTTP/1.1\r\nHost: localhost\r\n\r\n`);
+  const json = JSON.stringify(body);
+  const headers = `Host: localhost\r\nContent-Type: application/json\r\nContent-Length: ${Buffer.byteLength(json)}`;
+  return Buffer.from(`POST ${path} HTTP/1.1\r\n${headers}\r\n\r\n${json}`);
+}
+
+function isWhole(reply: Buffer): boolean {
+  const bodyAt = reply.indexOf("\r\n\r\n") + 4;
+  if (bodyAt < 4) return false;
+  const length = /content-length: *(\d+)/i.exec(reply.toString("latin1", 0, bodyAt))?.[1];
+  return length ? reply.length >= bodyAt + Number(length) : reply.toString("latin1", reply.length - 5) === "0\r\n\r\n";
+}
+
+/** One request at a time on a bare socket, since Node's HTTP client takes as long as a search does. */
+async function openConnection(port: number) {
+  const socket = connect({ port, host: "127.0.0.1", noDelay: true });
+  await once(socket, "connect");
+  let reply: Buffer | undefined;
+  let waiting: { resolve(reply: Buffer): void; reject(error: Error): void } | undefined;
+  socket.on("data", (chunk: Buffer) => {
+    reply = reply ? Buffer.concat([reply, chunk]) : chunk;
+    if (isWhole(reply)) waiting?.resolve(reply);
+  });
+  socket.on("error", () => {}).on("close", () => waiting?.reject(new Error("the server closed the connection")));
+  return {
+    ask: (request: Buffer) =>
+      new Promise<Buffer>((resolve, reject) => {
+        [reply, waiting] = [undefined, { resolve, reject }];
+        socket.write(request);
+      }),
+    close: () => socket.destroy(),
+  };
+}
+
+export const percentile = (values: number[], share: number): number =>
+  values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
+
+interface Load {
+  connections?: number;
+  /** Between one answer and the next request. */
+  pauseMs?: number;
+  /** A number of seconds, or something to wait for. */
+  lasting: number | Promise<unknown>;
+}
+
+/** Sends the requests round and round. Any answer but 200 ends the benchmark. */
+export async function timeRequests(port: number, requests: Buffer[], load: Load): Promise<Timing> {
+  const { connections = 1, pauseMs = 0, lasting } = load;
+  const began = performance.now();
+  const times: number[] = [];
+  let sent = 0;
+  let isOver = false;
+  const ending = (typeof lasting === "number" ? sleep(lasting * 1000) : lasting).finally(() => {
+    isOver = true;
+  });
+  const run = async () => {
+    const { ask, close } = await openConnection(port);
+    while (!isOver) {
+      const askedAt = performance.now();
+      const reply = await ask(requests[sent++ % requests.length]);
+      times.push(performance.now() - askedAt);
+      if (reply.toString("latin1", 9, 12) !== "200") throw new Error(reply.toString());
+      if (pauseMs > 0) await sleep(pauseMs);
+    }
+    close();
+  };
+  await Promise.all([ending, ...Array.from({ length: connections }, run)]);
+  const perSecond = (times.length * 1000) / (performance.now() - began);
+  return { perSecond, medianMs: percentile(times, 0.5), p99Ms: percentile(times, 0.99) };
+}
