@@ -14,6 +14,7 @@ async function duplicatesAmong(pages, options = {}) {
 test.each([
   ["the shorter URL", url("owls/"), url("owls/index.html")],
   ["the URL with no query", url("all-about-owls"), url("?p=1")],
+  ["the English directory's", url("en-US/owls"), url("da-DK/owls")],
   ["https", url("owls"), "http://birds.test/owls"],
   ["the bare host", url("owls"), "https://www.birds.test/owls"],
 ])("of two exact copies, %s is kept", async (_, kept, other) => {
@@ -22,12 +23,24 @@ test.each([
 
 test("a duplicate comes back when the kept copy goes or changes", async () => {
   const web = await testWeb();
-  await web.rank([copy(url("a")), copy(url("bb")), copy(url("ccc")), page(url(""), [url("ccc")])]);
+  await web.rank([copy(url("a")), copy(url("bb")), copy(url("ccc")), page(url(""), [url("a"), url("bb"), url("ccc")])]);
   await web.rank([removed(url("a"))]);
   expect(await web.duplicates()).toEqual({ [url("ccc")]: url("bb") });
   await web.rank([page(url("bb"))]);
   expect(await web.duplicates()).toEqual({});
-  expect(await web.anchors()).toEqual({ [url("ccc")]: { link: 1 } });
+  expect(await web.anchors()).toEqual({ [url("bb")]: { link: 1 }, [url("ccc")]: { link: 1 } });
+});
+
+test("of a site's copies, the one that it links to most is kept, and a directory stands for its index file", async () => {
+  const linking = times(3, (at) => page(url(at), [url("latest/index.html"), url(at ? "latest/index.html" : "v1")]));
+  const copies = ["v1", "latest/", "latest/index.html"].map((path) => copy(url(path)));
+  const kept = url("latest/");
+  expect(await duplicatesAmong([...linking, ...copies])).toEqual({ [copies[0].url]: kept, [copies[2].url]: kept });
+});
+
+test("one file under two names is one result", async () => {
+  const files = ["owls.txt", "owls-copy.txt"].map((name) => copy(url(name), { title: name }));
+  expect(await duplicatesAmong(files)).toEqual({ [files[1].url]: files[0].url });
 });
 
 test("a near copy and a twin with small changes are duplicates", async () => {
@@ -51,6 +64,8 @@ test("pages that share a template but say different things are all kept", async 
     ...times(3, (at) => within(`language${at}`, "Owls", block(prose(at)))),
     ...times(3, (at) => within(`picture${at}`, "Gallery")),
     ...times(3, (at) => within(`side${at}`, "Staff", block("Write to us by post"), block(`Ann ${at}`, "boilerplate"))),
+    ...times(2, (at) => within(`class${at}`, "Loader", block(story.replace(/((?:\w+ ){40})/g, `$1 package${at} `)))),
+    ...["red", "blue"].map((hue) => within(hue, `Box, ${hue}`, block("Box", "heading"), block(story))),
     ...["GB", "US"].map((region) => copy(url(region), { read: { region } })),
     page("http://birds.test/room0", [], { title: "Rooms", text: "It works! This is the default page" }),
   ];

@@ -150,6 +150,10 @@ test.each([
 test.each([
   ["a table", { title: "Features", blocks: times(200, (at) => block(at % 3 ? "Yes" : "Not supported")) }],
   ["code", { text: times(80, (at) => `#define REG_${at} (BASE + ${at})`).join(" ") }],
+  [
+    "dotted names",
+    { title: "java.util", blocks: times(80, (at) => block(`java.util.List${at} extends java.util.Map`)) },
+  ],
   ["numbers", { text: "0 0 1 0 ".repeat(200) }],
   ["tabs", { text: prose(1, 300), hiddenCharacters: 3000 }],
 ])("no text spam: %s", (_, read) => {

@@ -24,7 +24,8 @@ const HEADINGS = "h1 h2 h3 h4 h5 h6";
 const ENDS_PARAGRAPH = `address article aside blockquote center details dialog div dl fieldset figcaption figure footer
   form header hgroup hr main menu nav ol p pre section summary table ul`;
 const VOID = setOf("area base basefont br col embed frame hr img input link meta param source track wbr");
-const BLOCK = setOf(`${ENDS_PARAGRAPH} ${HEADINGS} body caption dd dt legend li noframes noscript search select tbody td tfoot
+const BLOCK =
+  setOf(`${ENDS_PARAGRAPH} ${HEADINGS} body caption dd dt legend li noframes noscript search select tbody td tfoot
   th thead tr xmp`);
 const SPACED = setOf("br button img input label option q textarea");
 const SILENT = setOf("annotation audio canvas datalist iframe rp rt script style svg template textarea title video");
