@@ -9,3 +9,6 @@ export const messageOf = (error: unknown): string =>
     ? error.message || (error as NodeJS.ErrnoException).code || error.name
     : String(error)
   ).trim();
+
+/** A cause that was worded as part of a sentence, made to stand alone. */
+export const asSentence = (cause: string): string => `${cause[0].toUpperCase()}${cause.slice(1).replace(/\.$/, "")}.`;

@@ -1,4 +1,5 @@
 import PQueue from "p-queue";
+import { asSentence } from "../../platform/errors.js";
 import type { CrawlSettings } from "../../schemas/settings/crawl.js";
 import { createHttpClient, type Failure, type Reply } from "../../web/http-client.js";
 import { hostOf } from "../../web/url.js";
@@ -56,7 +57,7 @@ export class PoliteClient {
     };
     const result = await this.connections.add(ask, { priority: ticket.priority, throwOnTimeout: true });
     if (this.stopping.aborted) throw new Abandoned();
-    return result;
+    return "failure" in result ? { ...result, reason: asSentence(result.reason || "the request failed") } : result;
   }
 
   /** Hosts have changed hands: tickets are asked again whether they are wanted, and new hosts get a gap first. */

@@ -1,3 +1,4 @@
+import { asSentence } from "../../platform/errors.js";
 import { OPERATOR, type UrlKind } from "../../schemas/records/crawl.js";
 import type { Source } from "../../schemas/tables.js";
 import { isNeverPage } from "../../text/reading/file-types.js";
@@ -104,12 +105,13 @@ export class CrawlRules {
     if (hops > MAX_REDIRECTS) return `More than ${MAX_REDIRECTS} redirects in a row lead to it.`;
     if (this.sourceAt(url)) return undefined;
     if (kind === "sitemap" && depth > MAX_SITEMAP_DEPTH) return "It is a sitemap nested too deeply in other sitemaps.";
-    if (kind !== "page") return trapIn(url);
+    const trap = trapIn(url);
+    if (trap || kind !== "page") return trap && asSentence(trap);
     if (isNeverPage(url)) return "Its file name shows that it is not a document.";
     if (depth > MAX_DEPTH) return `It is more than ${MAX_DEPTH} links from the site's first page.`;
     if (sameness > MAX_SAMENESS) {
       return "It lies beyond a long run of pages that differ only in their numbers, as an endless calendar's do.";
     }
-    return this.policyFor(candidate)?.refusalOf(url, depth) ?? trapIn(url);
+    return this.policyFor(candidate)?.refusalOf(url, depth);
   }
 }
