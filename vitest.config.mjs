@@ -3,8 +3,8 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
-    // These need Kafka, ClickHouse or a browser; .ci/run starts them and runs each folder by its own config.
-    exclude: ["test/servers/**", "test/browser/**"],
+    // These need more than Node. Each folder has an npm script of its own, which .ci/run calls.
+    exclude: ["test/{servers,browser,openapi,package}/**"],
     // chdb cannot be loaded in a worker thread.
     pool: "forks",
     setupFiles: ["test/support/seed.ts"],

@@ -19,8 +19,11 @@ function sources() {
 }
 
 const installed = "node_modules/.package-lock.json";
-if (modifiedAt("node_modules/typescript") === 0 || modifiedAt(installed) < modifiedAt("package-lock.json")) {
-  run("npm ci --include=dev --ignore-scripts");
+// `npm install` runs this as "prepare", having just installed what its caller wanted.
+const isStale = process.env.npm_command !== "install" && modifiedAt(installed) < modifiedAt("package-lock.json");
+if (modifiedAt("node_modules/typescript") === 0 || isStale) {
+  // npm hands its own options down, such as the --global of an install from git or the --dry-run of a pack.
+  run("npm ci --include=dev --ignore-scripts --global=false --dry-run=false");
 }
 
 const built = "dist/.built";

@@ -10,9 +10,9 @@ export const TOKEN = "test-admin-token-0123456789abcdef";
 export const FAST = ["--delay", "0", "--per-host", "16"];
 
 /** The built command, as a process that does not outlive the test. */
-export function launch(args, env = {}) {
+export function launch(args, env = {}, main = MAIN) {
   const clean = Object.entries(process.env).filter(([name]) => !name.startsWith("FRESHET_"));
-  const child = spawn(process.execPath, [MAIN, ...args], { env: { ...Object.fromEntries(clean), ...env } });
+  const child = spawn(process.execPath, [main, ...args], { env: { ...Object.fromEntries(clean), ...env } });
   const running = { child, stdout: "", stderr: "", ended: undefined };
   for (const name of ["stdout", "stderr"]) {
     child[name].setEncoding("utf8").on("data", (text) => {

@@ -1,6 +1,6 @@
 import { element, webLink } from "../dom.js";
 import { call, quoted, select } from "./api.js";
-import { addressForm, badge, button, display, put, table, tell, viewLink, whyLink } from "./ui.js";
+import { addressForm, badge, button, display, inWords, put, table, tell, viewLink, whyLink } from "./ui.js";
 
 const PAGE_ROWS = 50;
 const REFETCH_LOOKS = 10;
@@ -56,12 +56,16 @@ async function drawStory(address, left) {
   if (left.aborted) return rest.last_crawled_at;
   const facts = Object.entries(rest)
     .filter(([, value]) => value !== null)
-    .flatMap(([name, value]) => [element("dt", {}, name.replaceAll("_", " ")), element("dd", {}, display(value))]);
+    .flatMap(([name, value]) => [element("dt", {}, inWords(name)), element("dd", {}, display(value))]);
   const story = [
     element("h2", {}, webLink(url, url)),
     element("p", {}, badge(status), " ", reason),
+    element(
+      "p",
+      {},
+      button(status === "unknown" ? "Fetch it" : "Fetch it again", () => fetchAgain(url, left)),
+    ),
     facts.length > 0 && element("dl", {}, ...facts),
-    button(status === "unknown" ? "Fetch it" : "Fetch it again", () => fetchAgain(url, left)),
   ];
   put("story", element("div", { class: "panel" }, ...story));
   return rest.last_crawled_at ?? null;

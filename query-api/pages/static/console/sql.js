@@ -23,7 +23,7 @@ const form = onSubmit("run-sql", async ({ sql }) => {
   // Values are shown as they came, with no rounding or change of time zone.
   const exact = (/** @type {unknown} */ value) => (typeof value === "string" ? value : JSON.stringify(value));
   const cells = Object.fromEntries(columns.map((name) => [name, exact]));
-  const shown = table({ columns, rows: rows.slice(0, SHOWN_ROWS) }, "", cells);
+  const shown = table({ columns, rows: rows.slice(0, SHOWN_ROWS) }, "", cells, String);
   const summary = note(`${count} in ${Math.round(performance.now() - startedAt)} ms${cut}.`);
   put("sql-rows", element("div", { class: "panel" }, summary, shown));
 });

@@ -88,6 +88,14 @@ export function display(value) {
   return element("time", { datetime: value, title: value }, local);
 }
 
+/** A column's name as a label. @param {string} name */
+export const inWords = (name) =>
+  name
+    .replace(/_at$/, "")
+    .replaceAll("_", " ")
+    .replace(/ ms$/, " (ms)")
+    .replace(/^(url|http|.)/, (start) => start.toUpperCase());
+
 /** @param {string} label @param {Node} content */
 export const scroller = (label, content) =>
   element("div", { class: "scroller", role: "group", "aria-label": label, tabindex: 0 }, content);
@@ -96,14 +104,14 @@ export const scroller = (label, content) =>
  * @param {{ columns: string[], rows: Row[] }} result @param {string} whenEmpty
  * @param {Record<string, (value: unknown, row: Row) => Child>} cells How to show a column, if not plainly.
  */
-export function table({ columns, rows }, whenEmpty, cells = {}) {
+export function table({ columns, rows }, whenEmpty, cells = {}, heading = inWords) {
   if (rows.length === 0) return note(whenEmpty);
   const classes = columns.map((name) => {
     if (rows.some((row) => typeof row[name] === "number")) return "number";
     return rows.some((row) => String(row[name]).length > 30) ? "long" : "";
   });
   const shows = columns.map((name) => (Object.hasOwn(cells, name) ? cells[name] : display));
-  const head = columns.map((name, at) => element("th", { scope: "col", class: classes[at] }, name));
+  const head = columns.map((name, at) => element("th", { scope: "col", class: classes[at] }, heading(name)));
   const body = rows.map((row) =>
     element("tr", {}, ...columns.map((name, at) => element("td", { class: classes[at] }, shows[at](row[name], row)))),
   );
