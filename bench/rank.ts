@@ -4,7 +4,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
-import { createGraphRanker } from "../jobs/rank/rank-graph.js";
+import { createGraphRanker, type GraphRanker } from "../jobs/rank/rank-graph.js";
 import { Database } from "../platform/clickhouse/database.js";
 import { embeddedConnections } from "../platform/clickhouse/embedded.js";
 import { migrate } from "../platform/clickhouse/migrate.js";
@@ -40,12 +40,17 @@ async function generate(database: Database): Promise<void> {
   }
 }
 
-async function timePass(name: string, database: Database, trustedScopes: string[]): Promise<void> {
+async function timePass(
+  name: string,
+  database: Database,
+  ranker: GraphRanker,
+  trustedScopes: string[] = [],
+): Promise<void> {
   const stalls = monitorEventLoopDelay({ resolution: 1 });
   const [cpuBefore, startedAt] = [process.cpuUsage(), performance.now()];
   let published = 0;
   stalls.enable();
-  await createGraphRanker(database).rank({
+  await ranker.rank({
     trustedScopes,
     signal: new AbortController().signal,
     async publish({ anchors, ranks }) {
@@ -80,9 +85,14 @@ try {
   } else {
     const idle = (process.memoryUsage.rss() / 2 ** 20).toFixed(0);
     console.log(`${pages} pages, ${pages * linksPerPage} links, ${sites} sites; ${idle} MB before the first pass`);
-    await timePass("first pass", database, []);
-    await timePass("nothing changed", database, []);
-    await timePass("one site trusted", database, ["https://site0.example/"]);
+    const ranker = createGraphRanker(database);
+    await timePass("first pass", database, ranker);
+    await database.run(sql`
+      INSERT INTO freshet.page_links
+      SELECT * REPLACE (2 AS version, arrayPopBack(targets) AS targets, arrayPopBack(anchors) AS anchors, arrayPopBack(flags) AS flags)
+      FROM freshet.page_links WHERE startsWith(url, 'https://site1.example/') LIMIT 20`);
+    await timePass("20 pages changed", database, ranker);
+    await timePass("one site trusted", database, ranker, ["https://site0.example/"]);
   }
 } finally {
   await database.close();

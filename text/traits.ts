@@ -26,7 +26,8 @@ const isLetter = (code: number) => ((code | 32) >= 97 && (code | 32) <= 122) || 
 /** Thai and its neighbours, Chinese and Japanese, where each character has to stand for a word. */
 const isUnspaced = (code: number) => (code >= 0x0e00 && code < 0x1100) || (code >= 0x3040 && code < 0xa000);
 
-function mix(value: number): number {
+/** Spreads the bits of a 32-bit number over all of its places. */
+export function mix(value: number): number {
   const once = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
   return twice ^ (twice >>> 16);

@@ -1,6 +1,8 @@
 import type { PageAnchors } from "../../schemas/records/graph.js";
+import { mix } from "../../text/traits.js";
 import { type Graph, isInMenu, NONE, textOf } from "./graph.js";
 import type { Inlinks } from "./inlinks.js";
+import type { Pace } from "./pace.js";
 import { BELIEVED, FROM_SPAM, IN_SCHEME } from "./spam.js";
 import { coarse } from "./steps.js";
 
@@ -24,6 +26,21 @@ interface Tally {
 }
 
 const slowly = (count: number) => (count <= 1 ? count : 1 + Math.log(count));
+
+/** By page id, a checksum of all that the page's anchors are made from. It is 0 for a page that nothing links to. */
+export async function anchorChecksums({ pages }: Graph, inlinks: Inlinks, verdicts: Uint8Array, pace: Pace) {
+  const { starts, sources, labels } = inlinks;
+  const marks = Int32Array.from(pages, ({ id, restricted }) => mix(2 * id + Number(restricted) + 1));
+  const checksums = new Int32Array(pages.reduce((most, { id }) => Math.max(most, id + 1), 0));
+  await pace.each(pages, ({ number, id }) => {
+    let sum = 0;
+    for (let link = starts[number]; link < starts[number + 1]; link++) {
+      sum = (sum + mix(marks[sources[link]] ^ (4 * labels[link] + verdicts[link]))) | 0;
+    }
+    checksums[id] = sum === 0 ? 0 : sum ^ marks[number];
+  });
+  return checksums;
+}
 
 /** Gives the function that sums up what other pages call a page. */
 export function anchorSummer(graph: Graph, { starts, sources, labels }: Inlinks, verdicts: Uint8Array) {

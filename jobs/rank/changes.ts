@@ -2,15 +2,15 @@ import { type Sql, sql } from "../../platform/clickhouse/sql.js";
 import type { RankUpdated } from "../../schemas/records/graph.js";
 import { type LinkRank, linkRanksTable, pageAnchorsTable, standingsTable, type Table } from "../../schemas/tables.js";
 import { type Anchors, NO_ANCHORS } from "./anchors.js";
-import type { Graph } from "./graph.js";
+import type { Graph, Page } from "./graph.js";
 import type { Pace } from "./pace.js";
 import type { RowReader } from "./row-reader.js";
-import { eachRow, type Tables } from "./tables.js";
+import { eachRow, isFew, NARROW, type Tables } from "./tables.js";
 
 /** A chunk holds about this many records and anchor texts. */
 const CHUNK_SIZE = 4000;
 /** Exact figures that differ by less are the same figures, reached from another start. */
-const NOISE = 1e-8;
+const NOISE = 1e-7;
 
 type Figures<Row> = Omit<Row, "url" | "version">;
 
@@ -43,7 +43,7 @@ export const anchorsOutput: Output<Anchors> = {
 export const standingsOutput: Output<Figures<RankUpdated>> = {
   table: standingsTable,
   columns: sql`authority, trust, spam, duplicateOf`,
-  width: 16,
+  width: NARROW,
   read: (row) => ({ authority: row.double(), trust: row.double(), spam: row.double(), duplicateOf: row.string() }),
   blank: { authority: 1, trust: 0, spam: 0, duplicateOf: "" },
   same: (one, other) =>
@@ -57,7 +57,7 @@ export const standingsOutput: Output<Figures<RankUpdated>> = {
 export const exactOutput: Output<Figures<LinkRank>> = {
   table: linkRanksTable,
   columns: sql`mass, trust, spam, leadsTo`,
-  width: 16,
+  width: NARROW,
   read: (row) => ({ mass: row.double(), trust: row.double(), spam: row.double(), leadsTo: row.string() }),
   blank: { mass: 0, trust: 0, spam: 0, leadsTo: "" },
   same: (one, other) =>
@@ -75,19 +75,25 @@ export interface Pass {
   pace: Pace;
 }
 
-/** Sends, in chunks, a record for each URL whose value is not the stored one. A URL that left the graph goes blank. */
+/**
+ * Sends, in chunks, a record for each URL whose value is not the stored one. A URL that left the graph goes blank.
+ * Only `suspects` are looked at, when it is known that no others can differ. Tells whether it sent any.
+ */
 export async function sendChanges<Value>(
   { tables, graph, version, pace }: Pass,
   output: Output<Value>,
   valueOfPage: (page: number) => Value,
   send: (records: (Value & { url: string; version: number })[]) => Promise<void>,
-): Promise<void> {
+  suspects: Page[] = graph.pages,
+): Promise<boolean> {
   let chunk: Parameters<typeof send>[0] = [];
   let size = 0;
+  let sentAny = false;
 
   function compare(url: string, value: Value, stored: Value): void {
     if (output.same(value, stored)) return;
     chunk.push({ url, version, ...value });
+    sentAny = true;
     size += output.size(value);
   }
 
@@ -104,7 +110,16 @@ export async function sendChanges<Value>(
   }
 
   const stored = new Uint8Array(graph.pages.length);
-  for await (const row of tables.ranges(output.table, sql`url, ${output.columns}`, output.width)) {
+  const columns = sql`url, ${output.columns}`;
+  const rows =
+    suspects !== graph.pages && isFew(suspects.length, graph.pages.length)
+      ? tables.rowsOf(
+          output.table,
+          columns,
+          suspects.map(({ url }) => url),
+        )
+      : tables.ranges(output.table, columns, output.width);
+  for await (const row of rows) {
     await drain(
       () => row.at < row.bytes.length,
       () => {
@@ -115,15 +130,16 @@ export async function sendChanges<Value>(
       },
     );
   }
-  let page = 0;
+  let at = 0;
   await drain(
-    () => page < stored.length,
+    () => at < suspects.length,
     () => {
-      if (!stored[page]) compare(graph.pages[page].url, valueOfPage(page), output.blank);
-      page++;
+      const { url, number } = suspects[at++];
+      if (!stored[number]) compare(url, valueOfPage(number), output.blank);
     },
   );
   await flush();
+  return sentAny;
 }
 
 /** The last pass's PageRank, which saves this one some rounds and changes nothing else. */

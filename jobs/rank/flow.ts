@@ -3,7 +3,7 @@ import type { Pace } from "./pace.js";
 
 const DAMPING = 0.85;
 /** The mean change in one round, as a share of the mean mass, at which the flow has settled. */
-const SETTLED = 1e-10;
+const SETTLED = 1e-9;
 const MAX_ROUNDS = 200;
 const PAGES_PER_STEP = 16;
 

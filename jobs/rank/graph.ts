@@ -1,32 +1,13 @@
 import xxhash from "xxhash-wasm";
-import { sql } from "../../platform/clickhouse/sql.js";
-import { LINK_IN_MENU, LINK_NOFOLLOW, type PageLinks } from "../../schemas/records/graph.js";
-import { pageLinksTable } from "../../schemas/tables.js";
 import { numberFor } from "./groups.js";
-import { Interner, IntList } from "./interner.js";
+import { type Interner, IntList } from "./interner.js";
+import { ID_BYTES, type LinkRows, NONE, type Page } from "./link-rows.js";
 import type { Pace } from "./pace.js";
-import type { RowReader } from "./row-reader.js";
 import { ownerOf, siteOf, twinsOf } from "./sites.js";
-import { eachRow, type Tables } from "./tables.js";
 
-export const NONE = -1;
+export { isInMenu, NONE, type Page, textOf } from "./link-rows.js";
 
-type Stored = "url" | "indexed" | "restricted" | "redirectTo" | "canonical";
-type StoredTraits = "textHash" | "outlineHash" | "words" | "textSpam";
-
-export interface Page extends Pick<PageLinks, Stored | StoredTraits> {
-  /** Its place in `pages`, whose order depends on their URLs alone. */
-  number: number;
-  /** Where its sketch starts in `sketches`, or NONE. */
-  sketchAt: number;
-  /** Its links are those from `firstLink` up to `endLink`. */
-  firstLink: number;
-  endLink: number;
-  /** Inside a scope that the operator trusts. */
-  trusted: boolean;
-}
-
-/** Every row of the link matrix, with the links that may be followed. */
+/** The link matrix as one pass sees it. */
 export interface Graph {
   pages: Page[];
   byUrl: Map<string, Page>;
@@ -41,14 +22,6 @@ export interface Graph {
   labels: Int32Array;
   texts: Interner;
 }
-
-export const textOf = (label: number): number => label >> 1;
-export const isInMenu = (label: number): boolean => (label & 1) === 1;
-
-const ID_BYTES = 8;
-const COLUMNS = sql`
-  url, indexed, restricted, redirectTo, canonical, textHash, outlineHash, words, textSpam,
-  sketch, xxHash64(url), targetIds, flags, anchors`;
 
 const hasher = await xxhash();
 
@@ -69,83 +42,43 @@ async function sortIntoSites(pages: Page[], pace: Pace): Promise<Pick<Graph, "si
   return { sites, siteOfPage, owners: owners.values };
 }
 
-export async function readGraph(tables: Tables, trustedScopes: string[], pace: Pace): Promise<Graph> {
+export async function graphOf(rows: LinkRows, trustedScopes: string[], pace: Pace): Promise<Graph> {
+  const { ids, texts, sketches, labels } = rows;
   const pages: Page[] = [];
   const byUrl = new Map<string, Page>();
-  const [ids, texts] = [new Interner(), new Interner()];
-  const [pageIds, sketches] = [new IntList(), new IntList()];
-  const [targets, labels] = [new IntList(tables.links), new IntList(tables.links)];
+  const pageOfId = new Int32Array(ids.size).fill(NONE);
 
   function add(page: Page): void {
-    pages.push(page);
+    page.number = pages.push(page) - 1;
+    pageOfId[page.id] = page.number;
     byUrl.set(page.url, page);
   }
 
-  function readLinks(row: RowReader, wanted: boolean): void {
-    const { bytes } = row;
-    const idsAt = row.skip(row.length() * ID_BYTES);
-    const flagsAt = row.skip(row.length());
-    for (let link = 0, count = row.length(); link < count; link++) {
-      const textAt = row.skip(row.length());
-      const flags = bytes[flagsAt + link];
-      if (!wanted || flags & LINK_NOFOLLOW) continue;
-      const idAt = idsAt + link * ID_BYTES;
-      targets.push(ids.numberOf(bytes, idAt, idAt + ID_BYTES));
-      labels.push((texts.numberOf(bytes, textAt, row.at) << 1) | (flags & LINK_IN_MENU ? 1 : 0));
-    }
-  }
-
-  function readSketch(row: RowReader): number {
-    const length = row.length();
-    for (let at = 0; at < length; at++) sketches.push(row.int());
-    return length === 0 ? NONE : sketches.length - length;
-  }
-
-  function readPage(row: RowReader): void {
-    const url = row.string();
-    const page: Page = {
-      url,
-      indexed: row.boolean(),
-      restricted: row.boolean(),
-      redirectTo: row.string(),
-      canonical: row.string(),
-      textHash: row.string(),
-      outlineHash: row.int(),
-      words: row.int(),
-      textSpam: row.double(),
-      sketchAt: readSketch(row),
-      number: pages.length,
-      firstLink: targets.length,
-      endLink: 0,
-      trusted: trustedScopes.some((scope) => url.startsWith(scope)),
-    };
-    pageIds.push(ids.numberOf(row.bytes, row.skip(ID_BYTES), row.at));
-    readLinks(row, page.indexed);
-    page.endLink = targets.length;
+  await pace.each(rows.pages, (page) => {
+    page.trusted = trustedScopes.some((scope) => page.url.startsWith(scope));
     add(page);
-  }
+  });
 
-  for await (const row of tables.ranges(pageLinksTable, COLUMNS)) await eachRow(row, pace, () => readPage(row));
-
-  const pageOfId = new Int32Array(ids.size).fill(NONE);
-  for (const { number } of pages) pageOfId[pageIds.values[number]] = number;
+  const targets = rows.targetIds.values.slice(0, labels.length);
+  const isLinked = new Uint8Array(ids.size);
+  await pace.each(pages, ({ firstLink, endLink }) => {
+    for (let link = firstLink; link < endLink; link++) isLinked[targets[link]] = 1;
+  });
 
   // A link often names the twin of a page, which is outside the scope and so never fetched. It counts as a redirect.
-  const id = Buffer.alloc(ID_BYTES);
+  const hash = Buffer.alloc(ID_BYTES);
   await pace.each(pages, (page) => {
     for (const url of page.indexed ? twinsOf(page.url) : []) {
-      id.writeBigUInt64LE(hasher.h64(url));
-      const linked = ids.find(id);
-      if (linked === NONE || pageOfId[linked] !== NONE) continue;
-      pageOfId[linked] = pages.length;
-      add({ ...page, url, number: pages.length, indexed: false, redirectTo: page.url, endLink: page.firstLink });
+      hash.writeBigUInt64LE(hasher.h64(url));
+      const id = ids.find(hash);
+      if (id === NONE || !isLinked[id] || pageOfId[id] !== NONE) continue;
+      add({ ...page, url, id, indexed: false, redirectTo: page.url, endLink: page.firstLink });
     }
   });
 
-  const { values } = targets;
   await pace.each(pages, ({ firstLink, endLink }) => {
-    for (let link = firstLink; link < endLink; link++) values[link] = pageOfId[values[link]];
+    for (let link = firstLink; link < endLink; link++) targets[link] = pageOfId[targets[link]];
   });
   const sites = await sortIntoSites(pages, pace);
-  return { pages, byUrl, ...sites, sketches: sketches.values, targets: values, labels: labels.values, texts };
+  return { pages, byUrl, ...sites, sketches: sketches.values, targets, labels: labels.values, texts };
 }

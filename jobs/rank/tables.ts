@@ -7,6 +7,12 @@ import { RowReader } from "./row-reader.js";
 /** A range holds about this many links, with each page counted as some links more. */
 const LINKS_PER_RANGE = 200_000;
 const LINKS_PER_PAGE = 20;
+const URLS_PER_QUERY = 1_000;
+/** The `width` for rows of a few numbers. */
+export const NARROW = 16;
+
+/** Whether so many rows are quicker to ask for by URL than to find by reading all. */
+export const isFew = (rows: number, all: number): boolean => 4 * rows <= all;
 
 /** The graph's tables as one pass sees them: cut into ranges of URLs that are small enough to hold. */
 export interface Tables {
@@ -16,6 +22,8 @@ export interface Tables {
   links: number;
   /** The latest rows, in order of URL, from `width` ranges at a time. */
   ranges(table: Table, columns: Sql, width?: number): AsyncGenerator<RowReader>;
+  /** The latest rows of these URLs. */
+  rowsOf(table: Table, columns: Sql, urls: string[]): AsyncGenerator<RowReader>;
 }
 
 export async function surveyTables(database: Database): Promise<Tables> {
@@ -32,6 +40,11 @@ export async function surveyTables(database: Database): Promise<Tables> {
       SELECT url, size, sum(size) OVER (ORDER BY url) AS upTo
       FROM (SELECT url, max(length(flags)) + ${LINKS_PER_PAGE} AS size FROM freshet.page_links GROUP BY url)
     )`);
+  async function read(table: Table, columns: Sql, where: Sql): Promise<RowReader> {
+    const query = sql`SELECT ${columns} FROM ${new Sql(table.name)} FINAL WHERE ${where} ORDER BY url`;
+    return new RowReader(await database.bytes(query, "RowBinary"));
+  }
+
   return {
     version,
     links,
@@ -39,8 +52,12 @@ export async function surveyTables(database: Database): Promise<Tables> {
       const cuts = ["", ...ends.filter((_, at) => (at + 1) % width === 0)];
       for (const [at, after] of cuts.entries()) {
         const upTo = at + 1 < cuts.length ? sql`AND url <= ${cuts[at + 1]}` : sql``;
-        const query = sql`SELECT ${columns} FROM ${new Sql(table.name)} FINAL WHERE url > ${after} ${upTo} ORDER BY url`;
-        yield new RowReader(await database.bytes(query, "RowBinary"));
+        yield read(table, columns, sql`url > ${after} ${upTo}`);
+      }
+    },
+    async *rowsOf(table, columns, urls) {
+      for (let at = 0; at < urls.length; at += URLS_PER_QUERY) {
+        yield read(table, columns, sql`url IN ${urls.slice(at, at + URLS_PER_QUERY)}`);
       }
     },
   };

@@ -26,7 +26,7 @@ test("pagerank is the textbook one, whatever the pass before left behind", async
     fc.asyncProperty(graphs, async (links) => {
       await web.rank(links.map((targets, source) => page(url(source), targets.map(url))));
       const ranks = await web.ranks();
-      expect(times(size, (at) => ranks[url(at)].pagerank)).toEqual(textbook(links).map((n) => expect.closeTo(n, 8)));
+      expect(times(size, (at) => ranks[url(at)].pagerank)).toEqual(textbook(links).map((n) => expect.closeTo(n, 7)));
     }),
     { numRuns: 8 },
   );

@@ -1,6 +1,9 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { MAX_TEXTS } from "../../jobs/rank/anchors.js";
+import { createGraphRanker } from "../../jobs/rank/rank-graph.js";
+import { sql } from "../../platform/clickhouse/sql.js";
+import { pageLinksTable } from "../../schemas/tables.js";
 import { dice, page, prose, redirect, removed, testWeb, times } from "./web.js";
 
 const url = (name) => `https://birds.test/${name}`;
@@ -37,6 +40,44 @@ test("the end state is the same in any order of crawl, after any number of passe
     }),
     { numRuns: 6 },
   );
+});
+
+test("a pass after a few changes reads only those rows, and ends where a pass from nothing does", async () => {
+  const web = await testWeb();
+  const roll = dice("few");
+  const someLinks = () => times(roll(5), () => link(roll(130), `bird ${roll(3)}`, { inMenu: roll(3) === 0 }));
+  const visit = (at) =>
+    [
+      removed(url(at)),
+      redirect(url(at), url(roll(130))),
+      page(url(at), [`http://www.birds.test/${roll(130)}`]),
+      page(url(at), someLinks(), { restricted: true }),
+      page(url(at), someLinks(), { text: "cheap owl boxes ".repeat(50) }),
+      page(url(at), someLinks(), { title: "", text: prose(roll(2)) }),
+    ][roll(9)] ?? page(url(at), someLinks());
+  await web.database.run(sql`SYSTEM STOP MERGES freshet.page_links`);
+  await web.rank(times(120, visit));
+  const reads = vi.spyOn(web.database, "bytes");
+  for (let pass = 0; pass < 12; pass++) {
+    reads.mockClear();
+    await web.rank(times(4, () => visit(roll(130))));
+    const whole = reads.mock.calls.filter(([{ text }]) => text.includes("targetIds") && !text.includes("url IN"));
+    expect(whole).toEqual([]);
+    const publish = vi.fn();
+    await createGraphRanker(web.database).rank({ trustedScopes: [], publish, signal: new AbortController().signal });
+    expect(publish.mock.calls).toEqual([]);
+  }
+});
+
+test("a row that is written again with the same version, as a reindex does, is read again", async () => {
+  const web = await testWeb();
+  const rewrite = (text) => web.database.insert(pageLinksTable, [{ ...page(url("a"), [link(0, text)]), version: 99 }]);
+  await web.rank(times(20, (at) => page(url(at))));
+  for (const text of ["old", "new"]) {
+    await rewrite(text);
+    await web.rank();
+    expect(await web.anchors()).toEqual({ [url(0)]: { [text]: 1 } });
+  }
 });
 
 test("a large graph goes out in chunks, sums to 1 throughout, and then costs no further writes", async () => {
@@ -128,6 +169,15 @@ test("a restricted page gives anchors to restricted pages only", async () => {
     page(url("open")),
   ]);
   expect(await web.anchors()).toEqual({ [url("plan")]: { merger: 1 } });
+});
+
+test("a page that becomes restricted takes back the anchors that it gave", async () => {
+  const web = await testWeb();
+  const plans = (restricted) => page(url("plans"), [link(0, "merger")], { restricted });
+  await web.rank([plans(false), ...times(20, (at) => page(url(at)))]);
+  expect(await web.anchors()).toEqual({ [url(0)]: { merger: 1 } });
+  await web.rank([plans(true)]);
+  expect(await web.anchors()).toEqual({});
 });
 
 test("the links view resolves targets, keeps broken ones, and shows only kept pages' present links", async () => {

@@ -52,6 +52,7 @@ export async function testWeb() {
   const database = await testDatabase();
   const query = (text) => database.rows(new Sql(text));
   const byUrl = async (text) => Object.fromEntries((await query(text)).map(({ url, ...rest }) => [url, rest]));
+  const ranker = createGraphRanker(database);
   let version = 0;
   const web = {
     database,
@@ -65,7 +66,7 @@ export async function testWeb() {
     async rank(pages = [], options = {}) {
       await web.store(pages);
       const chunks = [];
-      await createGraphRanker(database).rank({
+      await ranker.rank({
         trustedScopes: [],
         signal: new AbortController().signal,
         async publish(chunk) {
