@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { MessageChannel } from "node:worker_threads";
-import { messageOf, Unavailable } from "../platform/errors.js";
+import { Unavailable } from "../platform/errors.js";
 import { createLogger, type Logger } from "../platform/logger.js";
 import { exposeOn, startThread } from "../platform/threads.js";
 import type { ApiService, ApiThreadData, MainService } from "../query-api/node/api-thread.js";
@@ -128,10 +128,7 @@ export class Node {
       };
     exposeOn(this.calls.port1, {
       operations: new Proxy({} as Operations, { get: (_, name) => whenOpen(name as keyof Operations) }),
-      indexIsDamaged: (reason) => {
-        this.logger.warn(`the serving index is damaged (${reason})`);
-        this.follower?.start({ isDamaged: true }).catch((error) => this.stopped || this.logger.error(messageOf(error)));
-      },
+      indexIsDamaged: (reason) => this.follower?.repair(reason),
     } satisfies MainService);
   }
 }

@@ -1,3 +1,4 @@
+import { sql } from "../../platform/clickhouse/sql.js";
 import { type Lent, Output } from "../../platform/runner/processor.js";
 import { pageFetched, taskFor, urlsFoundBy } from "../../schemas/records/crawl.js";
 import { pagesFetched, urlsFound } from "../../schemas/topics.js";
@@ -18,7 +19,7 @@ export interface ImportOptions {
 
 /** Sends files' pages down the pipeline as if they had been fetched. Gives how many there were. */
 export async function importFiles(
-  { log, ruleBook }: Context,
+  { database, log, ruleBook }: Context,
   { write, stopping }: Lent,
   paths: string[],
   { baseUrl, onProblem }: ImportOptions,
@@ -28,7 +29,10 @@ export async function importFiles(
   let urls = new Set<string>();
   let bytes = 0;
   let count = 0;
-  let version = Date.now();
+  // Newer than any page that it may replace, whatever the clock has done.
+  let [{ version }] = await database.rows<{ version: number }>(
+    sql`SELECT greatest(max(visitedAt) + 1, ${Date.now()}) AS version FROM freshet.known_urls`,
+  );
 
   async function flush(): Promise<void> {
     // Where a site covers an imported page, the crawl takes it over.

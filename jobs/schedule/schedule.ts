@@ -64,7 +64,7 @@ export const schedule: Processor<Context> = {
           SELECT host,
             countIf(${waiting}) AS waiting,
             countIf(${due} AND ${held}) AS leased,
-            countIf(visitedAt > ${now - lookBackMs}) AS recent,
+            countIf(clockedAt BETWEEN ${now - lookBackMs} AND ${now}) AS recent,
             groupArraySortedIf(${WIDEST_WINDOW})(${PLACE}, ${waiting}) AS best,
             min(multiIf(${due} AND ${held}, leasedAt + ${LEASE_MS}, NOT ${due} AND nextVisitAt > 0, nextVisitAt, ${now + LONGEST_SLEEP_MS})) AS ownWakeAt
           FROM freshet.frontier GROUP BY host)
@@ -113,7 +113,9 @@ export const expedite: Processor<Context> = {
     async handle(input) {
       const urls = input.of(urlsUrgent).flatMap((urgent) => urgent.urls);
       const hosts = [...new Set(urls.map(hostOf))];
-      return lease(database, await ruleBook.current(), sql`host IN ${hosts} AND url IN ${urls} AND due`);
+      // After the clock has been set back, a wish seems older than the last visit.
+      const selection = sql`host IN ${hosts} AND url IN ${urls} AND (due OR visitedAt > ${Date.now()})`;
+      return lease(database, await ruleBook.current(), selection);
     },
   }),
 };

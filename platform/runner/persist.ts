@@ -3,6 +3,7 @@ import { messageOf, Unavailable } from "../errors.js";
 import type { Logger } from "../logger.js";
 
 const LONGEST_PAUSE_MS = 2000;
+const DISK_FULL = /ENOSPC|EDQUOT|No space left|quota exceeded|not enough space/i;
 
 /** Retries work until it succeeds. However many callers meet one outage, it is logged once, and so is its end. */
 export class Persistence {
@@ -34,7 +35,8 @@ export class Persistence {
   }
 
   private join(error: unknown): string {
-    const message = messageOf(error);
+    const cause = messageOf(error);
+    const message = DISK_FULL.test(cause) ? `the disk is full: ${cause}` : cause;
     const [what] = message.split(":");
     const others = this.waiting.get(what) ?? 0;
     if (others === 0) this.logger.error(`${message} (nothing is lost; trying again until it works)`);

@@ -1,6 +1,7 @@
 import { MessageChannel } from "node:worker_threads";
 import { urlRanges } from "../../platform/clickhouse/ranges.js";
 import { Sql, sql } from "../../platform/clickhouse/sql.js";
+import { messageOf } from "../../platform/errors.js";
 import { distance, type Position } from "../../platform/log/log.js";
 import type { Logger } from "../../platform/logger.js";
 import { Output, type Processor } from "../../platform/runner/processor.js";
@@ -37,6 +38,8 @@ export class Follower {
   private readonly thread;
   private stopFollowing?: () => Promise<void>;
   private starting?: Promise<void>;
+  private isRepairWanted = false;
+  private isClosed = false;
 
   constructor(
     private readonly node: { id: string; folder: string; searchers: Searchers; logger: Logger },
@@ -57,7 +60,22 @@ export class Follower {
     return this.starting;
   }
 
+  repair(reason: string): void {
+    const { logger } = this.node;
+    logger.warn(`the serving index is damaged (${reason})`);
+    // Damage found while starting is not mended by that start.
+    if (this.isRepairWanted) return;
+    this.isRepairWanted = true;
+    Promise.resolve(this.starting)
+      .then(() => {
+        this.isRepairWanted = false;
+        return this.start({ isDamaged: true });
+      })
+      .catch((error) => this.isClosed || logger.error(messageOf(error)));
+  }
+
   async close(): Promise<void> {
+    this.isClosed = true;
     await this.starting?.catch(() => {});
     this.merges.port1.close();
     await this.thread.service.close();
@@ -127,10 +145,8 @@ export class Follower {
       create: () => ({
         handle: async (input) => {
           const next = advanced(position, input.next);
-          await this.thread.service.follow(
-            SERVED_TOPICS.map((topic) => pack(input.encoded(topic))),
-            next,
-          );
+          const records = SERVED_TOPICS.map((topic) => pack(input.encoded(topic)));
+          if ((await this.thread.service.follow(records, next)) === "damaged") this.repair("a merge could not read it");
           position = next;
           await this.node.searchers.refresh();
           return new Output();

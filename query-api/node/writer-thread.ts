@@ -1,7 +1,8 @@
 import { type MessagePort, workerData } from "node:worker_threads";
+import { Unavailable } from "../../platform/errors.js";
 import type { Position } from "../../platform/log/log.js";
 import { exposeToParent, type Packed, unpack } from "../../platform/threads.js";
-import { IndexWriter } from "../engine/index-writer.js";
+import { CorruptIndex, IndexWriter } from "../engine/index-writer.js";
 import { SERVED, type Served } from "./served.js";
 
 type Changes = Parameters<IndexWriter["apply"]>[0];
@@ -15,15 +16,27 @@ const opening = Promise.resolve(IndexWriter.open(folder)).then((writer) => {
 const changesOf = (recordsOf: (served: Served) => unknown[]) =>
   Object.fromEntries(SERVED.map((served) => [served.part, recordsOf(served)])) as unknown as Changes;
 
+/** The system's refusal, such as a full disk, is no fault of the records. */
+const write = (work: (writer: IndexWriter) => unknown) =>
+  opening.then(work).catch((error) => {
+    throw error?.syscall ? new Unavailable(`the serving index cannot be written: ${error.message}`) : error;
+  });
+
 const service = {
   checkpoint: async () => (await opening).checkpoint,
-  clear: async () => (await opening).clear(),
+  clear: () => write((writer) => writer.clear()),
   close: async () => (await opening).close(),
 
   /** Bare Avro from the topics, in the order of SERVED. */
-  async follow(records: Packed[], checkpoint: Position): Promise<void> {
+  async follow(records: Packed[], checkpoint: Position): Promise<"stored" | "damaged"> {
     const decoded = (served: Served) => unpack(records[SERVED.indexOf(served)]).map(served.topic.shape.decode);
-    await (await opening).apply(changesOf(decoded), checkpoint);
+    try {
+      await write((writer) => writer.apply(changesOf(decoded), checkpoint));
+      return "stored";
+    } catch (error) {
+      if (error instanceof CorruptIndex) return "damaged";
+      throw error;
+    }
   },
 
   /** Rows of one table, as ClickHouse's JSON lines. */
@@ -33,7 +46,7 @@ const service = {
       .split("\n")
       .slice(0, -1)
       .map((line) => JSON.parse(line));
-    await (await opening).apply(changesOf((served) => (served.part === part ? rows : [])));
+    await write((writer) => writer.apply(changesOf((served) => (served.part === part ? rows : []))));
   },
 };
 

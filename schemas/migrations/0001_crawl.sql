@@ -32,10 +32,13 @@ CREATE TABLE IF NOT EXISTS freshet.known_urls (
   leasedAt SimpleAggregateFunction(max, Int64),
   visitedKind SimpleAggregateFunction(max, UInt8),
   visitedDepth SimpleAggregateFunction(min, UInt16) DEFAULT 65535,
-  -- The visit's time above 22 bits of seconds to wait, so that the maximum keeps the latest visit's wait.
-  lastVisit SimpleAggregateFunction(max, UInt64),
-  visitedAt Int64 ALIAS bitShiftRight(lastVisit, 22),
-  nextVisitAt Int64 ALIAS if(bitAnd(lastVisit, 0x3FFFFF) = 0, 0, visitedAt + bitAnd(lastVisit, 0x3FFFFF) * 1000)
+  -- The visit's version, its time and 22 bits of seconds to wait, in one number so that the maximum is the latest's.
+  -- The version only rises, so it is ahead of the time after the clock has been set back.
+  lastVisit SimpleAggregateFunction(max, UInt128),
+  visitedAt Int64 ALIAS toInt64(bitShiftRight(lastVisit, 64)),
+  clockedAt Int64 ALIAS bitShiftRight(toUInt64(lastVisit), 22),
+  waitMs Int64 ALIAS bitAnd(toUInt64(lastVisit), 0x3FFFFF) * 1000,
+  nextVisitAt Int64 ALIAS if(waitMs = 0, 0, clockedAt + waitMs)
 ) ENGINE = AggregatingMergeTree ORDER BY (host, url)
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, old_parts_lifetime = 10;
 
@@ -67,7 +70,9 @@ SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, old_parts_lifetime = 
 
 CREATE MATERIALIZED VIEW IF NOT EXISTS freshet.visits_to_known_urls TO freshet.known_urls AS
 SELECT host, url, toUInt8(kind) AS visitedKind, depth AS visitedDepth,
-  bitOr(bitShiftLeft(toUInt64(visitedAt), 22), least(waitSeconds, 0x3FFFFF)) AS lastVisit
+  bitShiftLeft(toUInt128(visitedAt), 64)
+    + bitShiftLeft(toUInt64(least(visitedAt, toUnixTimestamp64Milli(now64(3)))), 22)
+    + least(waitSeconds, 0x3FFFFF) AS lastVisit
 FROM freshet.visits;
 
 -- The latest content of every fetched page, from which postings and links can be made again.

@@ -3,13 +3,15 @@ CREATE OR REPLACE VIEW freshet.frontier AS
 WITH toUnixTimestamp64Milli(now64(3)) AS now
 SELECT
   host, url, kind, depth, hops, sameness, sponsors, refusal, wantedAt, leasedAt, visitedAt, nextVisitAt, visitedDepth,
+  clockedAt,
   wantedAt > visitedAt OR (kind > visitedKind AND wantedAt > 0) AS wanted,
-  wanted OR (nextVisitAt > 0 AND nextVisitAt <= now) AS due,
+  -- A visit that lies ahead was made by a clock that has since been set back.
+  wanted OR (nextVisitAt > 0 AND (nextVisitAt <= now OR clockedAt > now + 60000)) AS due,
   multiIf(announcedAt > visitedAt OR kind = 2, 3, submittedAt > visitedAt, 2, visitedAt = 0, 1, 0) AS lane,
   (1 + ifNull(importance, 1 / (1 + depth)))
     * if(host IN (SELECT domain(landing) FROM freshet.sources FINAL WHERE trusted AND NOT removed), 2, 1) AS weight,
   -- In its own intervals: -1 just after a visit, 0 when due. A URL that is waiting for its first visit counts as 1.
-  if(wanted, 1, least(10, (now - nextVisitAt) / greatest(1, nextVisitAt - visitedAt))) AS overdue,
+  if(wanted, 1, least(10, greatest(-1, (now - nextVisitAt) / greatest(1, waitMs)))) AS overdue,
   if(due, if(lane >= 2, lane * 1000, 0) + weight * (1 + overdue), overdue / weight) AS priority
 FROM freshet.known_urls FINAL;
 
@@ -58,7 +60,7 @@ SELECT
     v.reason
   ) AS reason,
   fromUnixTimestamp64Milli(nullIf(v.crawledAt, 0), 'UTC') AS last_crawled_at,
-  fromUnixTimestamp64Milli(nullIf(if(v.waitSeconds = 0, 0, v.visitedAt + v.waitSeconds * 1000), 0), 'UTC') AS next_crawl_at,
+  fromUnixTimestamp64Milli(nullIf(k.nextVisitAt, 0), 'UTC') AS next_crawl_at,
   fromUnixTimestamp64Milli(nullIf(v.changedAt, 0), 'UTC') AS last_changed_at,
   if(v.crawledAt = 0, NULL, v.fetchMs) AS fetch_ms,
   nullIf(v.httpStatus, 0) AS http_status,

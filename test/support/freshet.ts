@@ -10,9 +10,10 @@ export const TOKEN = "test-admin-token-0123456789abcdef";
 export const FAST = ["--delay", "0", "--per-host", "16"];
 
 /** The built command, as a process that does not outlive the test. */
-export function launch(args, env = {}, main = MAIN) {
+export function launch(args, env = {}, main = MAIN, within = []) {
   const clean = Object.entries(process.env).filter(([name]) => !name.startsWith("FRESHET_"));
-  const child = spawn(process.execPath, [main, ...args], { env: { ...Object.fromEntries(clean), ...env } });
+  const [program, ...rest] = [...within, process.execPath, main, ...args];
+  const child = spawn(program, rest, { env: { ...Object.fromEntries(clean), ...env } });
   const running = { child, stdout: "", stderr: "", ended: undefined };
   for (const name of ["stdout", "stderr"]) {
     child[name].setEncoding("utf8").on("data", (text) => {
@@ -71,9 +72,14 @@ export function clientOf(url) {
 }
 
 /** `freshet start` on a free port, once it answers. */
-export async function startFreshet(args = [], { data, env = {}, command = "start" } = {}) {
+export async function startFreshet(args = [], { data, env = {}, command = "start", within } = {}) {
   const folder = data ?? (await scratchFolder());
-  const running = launch([command, "--data", folder, "--port", "0", ...args], { FRESHET_ADMIN_TOKEN: TOKEN, ...env });
+  const running = launch(
+    [command, "--data", folder, "--port", "0", ...args],
+    { FRESHET_ADMIN_TOKEN: TOKEN, ...env },
+    MAIN,
+    within,
+  );
   const address = () => /http:\/\/\S+/.exec(running.stdout)?.[0];
   await expect.poll(() => address() ?? running.child.exitCode, { timeout: 60_000, interval: 20 }).not.toBeNull();
   expect(address(), running.stderr).toBeDefined();
