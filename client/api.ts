@@ -1,6 +1,7 @@
 // Imports types only, so that it runs wherever there is a fetch.
+
+import type { SourceState, SqlResult, Status, Submission, UrlStory } from "../query-api/answers.js";
 import type { Explanation, Hit, SearchRequest, SearchResult } from "../query-api/engine/types.js";
-import type { SourceState, SqlResult, Status, Submission, UrlStory } from "../query-api/operations.js";
 
 export type { Explanation, Hit, SourceState, Status, Submission, UrlStory };
 export type SearchAnswer = SearchResult & { took_ms: number };
