@@ -6,12 +6,16 @@ import { createOperations } from "../query-api/operator/operator.js";
 import { Sources } from "../query-api/operator/sources.js";
 import { StatusReader } from "../query-api/operator/status.js";
 import type { Settings } from "../schemas/settings/settings.js";
+import { fetchFor } from "../streams/fetch/fetch.js";
 import { STAGES } from "../streams/topology.js";
 import type { Context } from "../web/scope/context.js";
 import { RuleBook } from "../web/scope/rule-book.js";
 import { closeStores, type Home, type OpenStores, openStores } from "./stores.js";
 
 export const PROCESSORS = [...STAGES, ...JOBS];
+
+/** With a fetcher for each dedicated pool. */
+export const processorsFor = ({ cluster }: Settings) => [...PROCESSORS, ...Object.keys(cluster.pools).map(fetchFor)];
 
 /** The stores, and what runs on them in the main thread. */
 export class Pipeline {
@@ -23,7 +27,9 @@ export class Pipeline {
 
   static async open(home: Home, settings: Settings, logger: Logger, isServing: () => boolean): Promise<Pipeline> {
     const stores = await openStores(home, settings.cluster, (work) => pipeline.runner.retry(work));
-    const pipeline: Pipeline = new Pipeline(stores, settings, logger, isServing);
+    // One process has no use for pools, and its log would keep every record for a pool that was later removed.
+    const cluster = home.servers.brokers ? settings.cluster : { ...settings.cluster, pools: {} };
+    const pipeline: Pipeline = new Pipeline(stores, { ...settings, cluster }, logger, isServing);
     return pipeline;
   }
 
@@ -37,7 +43,7 @@ export class Pipeline {
     this.runner = new Runner(stores, logger);
     this.context = { database, log, settings, logger, ruleBook: new RuleBook(database, settings) };
     this.sources = new Sources(this.context, this.runner.lent.write);
-    this.status = new StatusReader(this.context, log, PROCESSORS, isServing);
+    this.status = new StatusReader(this.context, log, processorsFor(settings), isServing);
     this.operations = createOperations(this.context, stores, this.status);
   }
 
@@ -56,7 +62,9 @@ export class Pipeline {
 
   async run(stages: (name: string) => boolean): Promise<void> {
     await Promise.all(
-      PROCESSORS.filter(({ name }) => stages(name)).map((stage) => this.runner.start(stage, this.context)),
+      processorsFor(this.context.settings)
+        .filter(({ name }) => stages(name))
+        .map((stage) => this.runner.start(stage, this.context)),
     );
   }
 

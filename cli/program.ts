@@ -51,11 +51,22 @@ function createProgram(): Command {
           "run <stages...>",
           "run only some stages, against Kafka and a ClickHouse server",
           "run fetch parse",
+          "run pipeline",
           "run api --port 8381",
+          "run web --api http://127.0.0.1:8381",
         ),
       ),
     ),
-  ).action(async (stages, options) => (await serving()).run(stages, options));
+  )
+    .option("--api <url>", "for web: the address of a query node, or of their balancer")
+    .action(async (stages, options, self: Command) => {
+      const hasPort = self.getOptionValueSource("port") === "cli";
+      await (await import("./commands/run.js")).run(stages, { ...options, hasPort });
+    });
+
+  withData(command("move", "carry a data folder's crawl to Kafka and ClickHouse servers", "move --data freshet-data"))
+    .option("--json", "print the summary as JSON")
+    .action(async (options) => (await import("./commands/move.js")).move(options));
 
   withPace(
     withData(

@@ -1,3 +1,4 @@
+import { UserError } from "../platform/errors.js";
 import type { ClusterSettings } from "../schemas/settings/cluster.js";
 
 /** The servers that stand in for this machine's own stores. */
@@ -24,3 +25,12 @@ export const serversNamed = (env = process.env): Servers => ({
 /** What a serving index follows. Its place in one log means nothing in another. */
 export const originOfIndex = ({ brokers }: Servers, { kafka }: ClusterSettings): string =>
   brokers ? `${brokers.toSorted()} ${kafka.prefix}` : "";
+
+export function requireCluster(command: string): Servers {
+  const servers = serversNamed();
+  const missing = [!servers.brokers && "FRESHET_KAFKA_BROKERS", !servers.clickHouse && "FRESHET_CLICKHOUSE_URL"];
+  if (missing.some(Boolean)) {
+    throw new UserError(`${command} needs ${missing.filter(Boolean).join(" and ")}; on one machine, use start`);
+  }
+  return servers;
+}

@@ -1,2 +1,5 @@
+import { isFetchStage } from "../web/scope/pools.js";
+
 /** For commands that promise to make no request to any site. */
-export const withoutFetching = (stage: string): boolean => !["fetch", "schedule", "expedite"].includes(stage);
+export const withoutFetching = (stage: string): boolean =>
+  !isFetchStage(stage) && !["schedule", "expedite"].includes(stage);

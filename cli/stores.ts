@@ -1,5 +1,7 @@
 import { type Connections, Database } from "../platform/clickhouse/database.js";
 import { migrate } from "../platform/clickhouse/migrate.js";
+import { serverConnections } from "../platform/clickhouse/servers.js";
+import { migrateServers } from "../platform/clickhouse/shards.js";
 import type { Retry } from "../platform/log/kafka.js";
 import type { Log } from "../platform/log/log.js";
 import { createLocalCodec } from "../platform/registry/local.js";
@@ -30,8 +32,13 @@ async function openLog({ folder, servers }: Home, { kafka }: ClusterSettings, re
 
 async function connect({ folder, servers }: Home): Promise<Connections> {
   return servers.clickHouse
-    ? (await import("../platform/clickhouse/servers.js")).serverConnections(servers.clickHouse)
+    ? serverConnections(servers.clickHouse)
     : (await import("../platform/clickhouse/embedded.js")).embeddedConnections(folder.folder("clickhouse"));
+}
+
+async function migrateEach(database: Database, urls: string[]): Promise<void> {
+  const servers = urls.map((url) => new Database(serverConnections([url])));
+  await migrateServers(database, servers).finally(() => Promise.all(servers.map((server) => server.close())));
 }
 
 /** Asks nothing of a server yet, so a process may start before them. */
@@ -43,7 +50,7 @@ export async function openStores(home: Home, settings: ClusterSettings, retry: R
     database,
     codec: createLocalCodec(() => registeredSchemas(database)),
     async prepare() {
-      await migrate(database);
+      await (home.servers.clickHouse ? migrateEach(database, home.servers.clickHouse) : migrate(database));
       const { registry, brokers } = home.servers;
       if (!registry || !brokers) return;
       const { openRemoteCodec } = await import("../platform/registry/remote.js");

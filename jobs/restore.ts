@@ -12,6 +12,7 @@ export interface Backup {
   pieces: { table: string; read(): Promise<Buffer> }[];
   /** Called once the tables are known to be free to take it. */
   beforeFirst(): Promise<void>;
+  afterLast(): Promise<unknown>;
 }
 
 /** Fills empty tables from a backup. Every write can be repeated, so a restore that was cut short can be run again. */
@@ -38,5 +39,6 @@ export async function restoreTables(database: Database, { write }: Lent, backup:
         UNION ALL SELECT url, version, 0 FROM freshet.page_links
         UNION ALL SELECT url, 0, visitedAt FROM freshet.visits)
       GROUP BY url HAVING max(stored) > max(visited))`);
+  await backup.afterLast();
   await write(new Output().insert(marksTable, [{ name: mark, value: 2 }]).send(graphChanged, signal()));
 }

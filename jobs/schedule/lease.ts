@@ -4,7 +4,9 @@ import { Output } from "../../platform/runner/processor.js";
 import { LANES, URL_KINDS, type UrlScheduled, type Visit } from "../../schemas/records/crawl.js";
 import { knownUrlsTable } from "../../schemas/tables.js";
 import { urlsScheduled } from "../../schemas/topics.js";
+import type { Context } from "../../web/scope/context.js";
 import type { CrawlRules } from "../../web/scope/crawl-rules.js";
+import { poolOf } from "../../web/scope/pools.js";
 import { hostOf } from "../../web/url.js";
 
 type Row = Pick<UrlScheduled, "url" | "depth" | "hops" | "sameness" | "sponsors" | "wantedAt"> & {
@@ -50,7 +52,12 @@ async function holdToBudgets(database: Database, rules: CrawlRules, tasks: UrlSc
 }
 
 /** Leases the rows of freshet.frontier that `selection` (from WHERE on) gives, and hands them to the fetchers. */
-export async function lease(database: Database, rules: CrawlRules, selection: Sql, notBefore = 0): Promise<Output> {
+export async function lease(
+  { database, settings }: Context,
+  rules: CrawlRules,
+  selection: Sql,
+  notBefore = 0,
+): Promise<Output> {
   const rows = await database.rows<Row>(sql`
     SELECT host, url, kind, lane, depth, hops, sameness, sponsors, wantedAt, visitedAt, nextVisitAt
     FROM freshet.frontier WHERE ${selection}`);
@@ -64,6 +71,7 @@ export async function lease(database: Database, rules: CrawlRules, selection: Sq
       // Later than all that it must supersede, whatever the clock has done.
       leasedAt: Math.max(now, row.visitedAt + 1, row.wantedAt),
       refusal: "",
+      pool: poolOf(row.host, settings.cluster.pools),
       previous: asSeenBy(row, visits.get(row.url), rules),
     }),
   );

@@ -27,7 +27,8 @@ export const schedule: Processor<Context> = {
   tables: [knownUrlsTable, marksTable],
   rest: REST,
   isJob: true,
-  create({ database, ruleBook }, { write, writeInBackground, stopping }) {
+  create(context, { write, writeInBackground, stopping }) {
+    const { database, ruleBook } = context;
     let alarm: NodeJS.Timeout | undefined;
     let lostAt: number | undefined;
     let roundMs = 0;
@@ -81,7 +82,7 @@ export const schedule: Processor<Context> = {
       const selection = sql`host IN ${hosts} AND ${waiting}
         AND ${PLACE} <= transform(toString(host), ${hosts}, CAST(${fed.map(({ last }) => last)}, 'Array(Int64)'), toInt64(0))
         ORDER BY ${PLACE} LIMIT ${WIDEST_WINDOW} BY host LIMIT ${MOST_LEASED}`;
-      return lease(database, rules, selection, lostAt + 1);
+      return lease(context, rules, selection, lostAt + 1);
     }
 
     return {
@@ -109,13 +110,13 @@ export const expedite: Processor<Context> = {
   writes: [urlsScheduled],
   tables: [knownUrlsTable],
   maxBytes: 256 << 10,
-  create: ({ database, ruleBook }) => ({
+  create: (context) => ({
     async handle(input) {
       const urls = input.of(urlsUrgent).flatMap((urgent) => urgent.urls);
       const hosts = [...new Set(urls.map(hostOf))];
       // After the clock has been set back, a wish seems older than the last visit.
       const selection = sql`host IN ${hosts} AND url IN ${urls} AND (due OR visitedAt > ${Date.now()})`;
-      return lease(database, await ruleBook.current(), selection);
+      return lease(context, await context.ruleBook.current(), selection);
     },
   }),
 };

@@ -31,6 +31,8 @@ function connect(url: string, patienceMs: number): Server {
         // A row must be visible once its insert returns, on whichever shard it went to.
         async_insert: 0,
         distributed_foreground_insert: 1,
+        // A subquery reads all shards, not just the one that it runs on.
+        distributed_product_mode: "global",
         // Otherwise a failure half way through a result would arrive as part of that result.
         wait_end_of_query: 1,
       },

@@ -1,8 +1,6 @@
-import { once } from "node:events";
-import type { RequestListener, Server } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { RequestListener } from "node:http";
 import { type MessagePort, workerData } from "node:worker_threads";
-import { Unavailable, UserError } from "../../platform/errors.js";
+import { Unavailable } from "../../platform/errors.js";
 import { createLogger } from "../../platform/logger.js";
 import { registryRouter } from "../../platform/registry/router.js";
 import { callThrough, exposeToParent } from "../../platform/threads.js";
@@ -10,7 +8,7 @@ import type { Settings } from "../../schemas/settings/settings.js";
 import { CorruptIndex, Searcher } from "../engine/searcher.js";
 import { createApp } from "../http/app.js";
 import { tokenMatcher } from "../http/front-door.js";
-import { createHttpServer } from "../http/server.js";
+import { type Listening, listen } from "../http/listen.js";
 import type { Operations } from "../operations.js";
 
 export interface ApiThreadData {
@@ -28,18 +26,9 @@ export interface MainService {
   indexIsDamaged(reason: string): void;
 }
 
-const CLOSE_GRACE_MS = 1000;
-const LISTEN_FAILURES: Record<string, string> = {
-  EADDRINUSE: "is already in use: choose another with --port",
-  EACCES: "may not be used by this user: choose another with --port",
-  EADDRNOTAVAIL: "is not an address of this machine: check --host",
-  ENOTFOUND: "is not an address of this machine: check --host",
-  EAI_AGAIN: "is not an address of this machine: check --host",
-};
-
 const { folder, settings, tokens, servesRegistry, main: port } = workerData as ApiThreadData;
 const main = callThrough<MainService>(port);
-const servers: Server[] = [];
+const servers: Listening[] = [];
 let searcher: Searcher | undefined;
 let isReady = false;
 
@@ -85,21 +74,15 @@ const control: RequestListener = (request, response) => {
   else response.writeHead(404).end();
 };
 
-async function listen(listener: RequestListener, host: string, port: number): Promise<string> {
-  const server = createHttpServer(listener);
-  try {
-    await once(server.listen(port, host), "listening");
-  } catch (error) {
-    const { code = "", message } = error as NodeJS.ErrnoException;
-    throw new UserError(`port ${port} on ${host} ${LISTEN_FAILURES[code] ?? `cannot be listened on: ${message}`}`);
-  }
+async function serve(listener: RequestListener, host: string, port: number): Promise<string> {
+  const server = await listen(listener, host, port);
   servers.push(server);
-  return `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+  return server.url;
 }
 
 const service = {
-  listen: (host: string, port: number) => listen(app, host, port),
-  listenForCommands: () => listen(control, "127.0.0.1", 0),
+  listen: (host: string, port: number) => serve(app, host, port),
+  listenForCommands: () => serve(control, "127.0.0.1", 0),
 
   async refresh(): Promise<void> {
     try {
@@ -117,10 +100,7 @@ const service = {
 
   async close(): Promise<void> {
     isReady = false;
-    const closed = servers.map((server) => once(server.close(), "close"));
-    const impatience = setTimeout(() => servers.map((server) => server.closeAllConnections()), CLOSE_GRACE_MS);
-    await Promise.all(closed);
-    clearTimeout(impatience);
+    await Promise.all(servers.map((server) => server.close()));
     await searcher?.close();
   },
 };

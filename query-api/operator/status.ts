@@ -6,6 +6,7 @@ import type { Processor } from "../../platform/runner/processor.js";
 import { searchesMade } from "../../schemas/topics.js";
 import type { Context } from "../../web/scope/context.js";
 import { isAnyDue } from "../../web/scope/due.js";
+import { isFetchStage } from "../../web/scope/pools.js";
 import { SERVE_PREFIX, SERVED_TOPICS } from "../node/served.js";
 import type { StageState, Status } from "../operations.js";
 
@@ -17,7 +18,7 @@ const COUNTING = { share: 1 / 20, leastGapMs: 1000 };
 
 const CATCH_UP_MS = 240_000;
 /** What these have yet to read is in the crawl list too. */
-const NEVER_AWAITED = ["fetch", "expedite"];
+const isNeverAwaited = (stage: string) => isFetchStage(stage) || stage === "expedite";
 
 const names = (topics: Stage["reads"]) => topics.map(({ name }) => name);
 const isWork = ({ reads }: StageState) => !reads.includes(searchesMade.name);
@@ -63,7 +64,7 @@ export class StatusReader {
       const stages = this.processors.filter(({ isJob, tables }) => !isJob && (tables !== undefined) === feedsTables);
       const ends = await Promise.all(stages.map(({ reads }) => this.log.ends(names(reads))));
       for (const [at, { name, reads }] of stages.entries()) {
-        while (!NEVER_AWAITED.includes(name) && distance(await this.log.committed(name, names(reads)), ends[at]) > 0) {
+        while (!isNeverAwaited(name) && distance(await this.log.committed(name, names(reads)), ends[at]) > 0) {
           if (performance.now() > deadline) throw new Unavailable(`The stage "${name}" is not catching up.`);
           await sleep(50);
         }

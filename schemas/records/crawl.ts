@@ -115,6 +115,8 @@ export const UrlScheduled = record("UrlScheduled", {
   /** Why it may not be fetched, where only the scheduler can tell; otherwise "". */
   refusal: string,
   previous: nullable(Visit),
+  /** The fetchers that have its host, or "" for the common ones. The scheduler decides, so that no two pools can disagree. */
+  pool: withDefault(string, ""),
 });
 export type UrlScheduled = ValueOf<typeof UrlScheduled>;
 
@@ -177,6 +179,7 @@ export const taskFor = (task: Pick<UrlScheduled, "url"> & Partial<UrlScheduled>)
   leasedAt: 0,
   refusal: "",
   previous: null,
+  pool: "",
   ...task,
 });
 

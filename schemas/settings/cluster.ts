@@ -1,3 +1,4 @@
+import { domainToASCII } from "node:url";
 import { z } from "zod";
 
 const file = (what: string) => z.string().min(1).optional().describe(`PEM file of ${what}.`);
@@ -45,7 +46,9 @@ export const clusterSettings = z.strictObject({
           .string()
           .trim()
           .toLowerCase()
-          .regex(/^(\*\.)?[^\s/:*]+$/, "expected a host such as example.org or *.example.org"),
+          .regex(/^(\*\.)?[^\s/:*]+$/, "expected a host such as example.org or *.example.org")
+          // Hosts are compared in the form that URLs give them.
+          .transform((host) => domainToASCII(host) || host),
       ),
     )
     .default({})

@@ -5,6 +5,7 @@ import { signal } from "../../schemas/records/control.js";
 import { LANES, LEASE_MS, type PageFetched, pageFetched, type UrlScheduled } from "../../schemas/records/crawl.js";
 import { crawlChanged, pagesFetched, pagesFetchedUrgent, urlsScheduled } from "../../schemas/topics.js";
 import type { Context } from "../../web/scope/context.js";
+import { fetchStageOf } from "../../web/scope/pools.js";
 import { hostOf } from "../../web/url.js";
 import { failed } from "./outcome.js";
 import { Abandoned, PoliteClient } from "./polite-client.js";
@@ -22,8 +23,8 @@ const answers = (earlier: UrlScheduled, task: UrlScheduled): boolean =>
   LANES.indexOf(earlier.lane) >= LANES.indexOf(task.lane);
 
 /** Commits a URL as soon as it is queued: if the process dies, the URL's lease brings it back. */
-export const fetch: Processor<Context> = {
-  name: "fetch",
+export const fetchFor = (pool: string): Processor<Context> => ({
+  name: fetchStageOf(pool),
   reads: [urlsScheduled],
   writes: [pagesFetched, pagesFetchedUrgent, crawlChanged],
   create({ settings, ruleBook }, { writeInBackground, stopping }) {
@@ -61,6 +62,7 @@ export const fetch: Processor<Context> = {
       async handle(input) {
         const rules = await ruleBook.current();
         for (const task of input.of(urlsScheduled)) {
+          if (task.pool !== pool) continue;
           const earlier = errands.get(task.url);
           if (earlier && answers(earlier.task, task)) continue;
           const ownsHost = () => !stopping.aborted && owns(urlsScheduled.name, hostOf(task.url));
@@ -73,10 +75,12 @@ export const fetch: Processor<Context> = {
       },
       onAssigned(nowOwns) {
         owns = nowOwns;
-        client.reassigned();
+        client.reassigned((host) => owns(urlsScheduled.name, host));
         writeInBackground(new Output().send(crawlChanged, signal("leases_lost")));
       },
       stop: () => client.close(),
     };
   },
-};
+});
+
+export const fetch = fetchFor("");

@@ -40,7 +40,13 @@ export class HostGate {
     );
   }
 
-  advance(): void {
+  /** Another process may have had the host until now. */
+  takeOver(now: number): void {
+    this.clock.began(now);
+    this.advance();
+  }
+
+  private advance(): void {
     clearTimeout(this.timer);
     for (;;) {
       const lane = this.waiting.findLast((some) => some?.length > 0);

@@ -34,41 +34,45 @@ export class PoliteClient {
   private readonly client: HttpClient;
   private readonly connections: PQueue;
   private readonly sweeper = setInterval(() => this.sweep(), SWEEP_EVERY_MS).unref();
+  /** The host of each request that has had its turn. */
+  private readonly underWay = new Map<AbortController, string>();
   private ownedSince = performance.now();
 
-  constructor(
-    settings: CrawlSettings,
-    private readonly stopping: AbortSignal,
-  ) {
+  constructor(settings: CrawlSettings, stopping: AbortSignal) {
+    stopping.addEventListener("abort", () => this.reassigned(() => false));
     const userAgent = `Mozilla/5.0 (compatible; Freshet/0.1${settings.contact ? `; +${settings.contact}` : ""})`;
     this.client = createHttpClient({ userAgent, proxy: settings.proxy, timeoutMs: settings.timeout_ms });
     this.connections = new PQueue({ concurrency: settings.connections });
   }
 
   async request(request: Request, ticket: Ticket): Promise<Reply | Failure | Paused> {
-    const turn = await this.gateOf(hostOf(request.url)).turn(ticket);
+    const host = hostOf(request.url);
+    const turn = await this.gateOf(host).turn(ticket);
     if (turn === "unwanted") throw new Abandoned();
     if ("pausedForMs" in turn) return turn;
+    const cancel = new AbortController();
+    this.underWay.set(cancel, host);
     const ask = async () => {
       const began = performance.now();
-      const result = await this.client.request({ ...request, signal: this.stopping });
+      const result = await this.client.request({ ...request, signal: cancel.signal });
       turn.done(answerOf(result, performance.now() - began));
       return result;
     };
     const result = await this.connections.add(ask, { priority: ticket.priority, throwOnTimeout: true });
-    if (this.stopping.aborted) throw new Abandoned();
+    this.underWay.delete(cancel);
+    if (cancel.signal.aborted) throw new Abandoned();
     return "failure" in result ? { ...result, reason: asSentence(result.reason || "the request failed") } : result;
   }
 
-  /** Hosts have changed hands: tickets are asked again whether they are wanted, and new hosts get a gap first. */
-  reassigned(): void {
+  /** Hosts have changed hands: those that are lost are left alone at once, and the rest get a gap first. */
+  reassigned(owns: (host: string) => boolean): void {
     this.ownedSince = performance.now();
-    for (const gate of this.gates.values()) gate.advance();
+    for (const [cancel, host] of this.underWay) if (!owns(host)) cancel.abort();
+    for (const gate of this.gates.values()) gate.takeOver(this.ownedSince);
   }
 
   async close(): Promise<void> {
     clearInterval(this.sweeper);
-    this.reassigned();
     await this.client.close();
   }
 

@@ -23,6 +23,8 @@ export class Membership {
   private lastRound: Promise<unknown> = Promise.resolve();
   private round = new AbortController();
   private heardAt = 0;
+  private isRebalancing = false;
+  private fail!: (reason: unknown) => void;
   private stopping = false;
 
   /** `position` stands in for the group's committed one, and is moved on as batches are handled. */
@@ -45,7 +47,17 @@ export class Membership {
       retry: { retries: 5, restartOnFailure: async () => false },
     });
     const { events } = this.consumer;
-    this.failed = new Promise((resolve) => this.consumer.on(events.CRASH, ({ payload }) => resolve(payload.error)));
+    this.failed = new Promise((resolve) => {
+      this.fail = resolve;
+    });
+    this.consumer.on(events.CRASH, ({ payload }) => {
+      this.isRebalancing = true;
+      this.fail(payload.error);
+    });
+    // Every member has let go of its keys before any is given new ones.
+    this.consumer.on(events.REBALANCING, () => {
+      this.isRebalancing = true;
+    });
     this.consumer.on(events.GROUP_JOIN, ({ payload }) => this.assign(payload.memberAssignment));
     this.consumer.on(events.HEARTBEAT, () => this.hear());
     // The marker that ends another producer's transaction reaches no handler, and would count as lag for ever.
@@ -79,15 +91,22 @@ export class Membership {
     await this.consumer.disconnect().catch(() => {});
   }
 
+  /** A process that was frozen or cut off has lost its keys, though nobody has told it yet. */
+  private get hasLapsed(): boolean {
+    return performance.now() - this.heardAt > this.settings.session_timeout_ms;
+  }
+
+  /** After a lapse only a new assignment counts: this answer may be old, and the reader has dropped its work. */
   private hear(): void {
-    this.heardAt = performance.now();
+    if (!this.hasLapsed) this.heardAt = performance.now();
+    else if (!this.stopping) void this.leave().then(() => this.fail(new Error("the session has lapsed")));
   }
 
   private assign(assignment: Record<string, number[]>): void {
-    this.hear();
+    this.heardAt = performance.now();
+    this.isRebalancing = false;
     for (const offset of this.offsetsOf(this.position)) this.consumer.seek(offset);
-    // A process that was frozen or cut off has lost its keys, though nobody has told it yet.
-    const isMember = () => performance.now() - this.heardAt < this.settings.session_timeout_ms;
+    const isMember = () => !this.isRebalancing && !this.hasLapsed;
     this.reader.onAssigned?.(
       (topic, key) =>
         isMember() && (assignment[this.topics.fullName(topic)] ?? []).includes(this.topics.partitionOf(topic, key)),
