@@ -112,6 +112,8 @@ export function parseDate(spelling: string): number | undefined {
     .replace(/\(.*\)|\[.*\]/g, "")
     .replace(/\s+/g, " ")
     .trim()
+    .replace(/ uhr\b/, "")
+    .replace(/(?<= \d\d?) ?h ?(?=\d\d\b)/, ":")
     .replace(/^(\d{8})t?(\d\d)(\d\d)(\d\d)?(?!\d)/, (_, day, h, m, s = "00") => `${day} ${h}:${m}:${s}`)
     // The C library's spelling has the year last.
     .replace(/^(\D+ \d\d?) (\d\d:\d\d\S*(?: \S+)?) (\d{4})$/, "$1 $3 $2");

@@ -12,7 +12,7 @@ const SAMPLE_PIECES = 5;
 const ENOUGH_LETTERS = /^(?:\P{L}*\p{L}){12}/u;
 /** Words that are frequent in English and in no other language. */
 const ENGLISH_WORD = /\b(?:the|and|of|that|this|these|with|which|from|can|not|you|it|when|if|be|has|have)\b/gi;
-const ENGLISH = { leastWords: 3, charactersEach: 70 };
+const ENGLISH = { leastWords: 5, charactersEach: 70 };
 const ACCENTED = /[\xc0-\u1fff\u3040-\ud7ff]/;
 const NOT_LATIN = /[^\P{L}\p{Script=Latin}]/gu;
 const SCRIPTS_OF = new Map([
@@ -87,7 +87,9 @@ async function detect(sample: string): Promise<string> {
   if (!ENOUGH_LETTERS.test(sample)) return "";
   const { eld } = await import("eld/extrasmall");
   const result = eld.detect(sample);
-  return result.isReliable() ? result.language : "";
+  if (!result.isReliable()) return "";
+  // The detector has one name for Malay and Indonesian, and the web has far more of the second.
+  return result.language === "ms" ? "id" : result.language;
 }
 
 /** The language of a text and the region that goes with it, given the tags that it declares, most trusted first. */

@@ -13,6 +13,8 @@ export const MAX_CONVERSION_BYTES = 2 ** 30;
 export const MAX_TEXT_CHARACTERS = 8_000_000;
 export const MAX_BLOCKS = 200_000;
 export const MAX_LINKS = 50_000;
+/** A long base address makes much of short links. */
+export const MAX_LINK_CHARACTERS = 8_000_000;
 export const MAX_PDF_PAGES = 3_000;
 export const MAX_TITLE_CHARACTERS = 300;
 export const MAX_DESCRIPTION_CHARACTERS = 1_000;

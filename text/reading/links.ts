@@ -1,6 +1,6 @@
 import type { Link } from "../../schemas/page.js";
 import { normalizeUrl } from "../../web/url.js";
-import { MAX_ADDRESS_CHARACTERS, MAX_ANCHOR_CHARACTERS, MAX_LINKS } from "./limits.js";
+import { MAX_ADDRESS_CHARACTERS, MAX_ANCHOR_CHARACTERS, MAX_LINK_CHARACTERS, MAX_LINKS } from "./limits.js";
 import { tidy } from "./tidy.js";
 
 /** An address that is only a way to a directory, then names which the normal form leaves as they are. */
@@ -13,6 +13,7 @@ export class LinkList {
   /** Most targets have one text, which needs no map of its own. */
   private readonly byTarget = new Map<string, { first: Link; others?: Map<string, Link> }>();
   private readonly base: string;
+  private characters = 0;
 
   constructor(
     private readonly pageUrl: string,
@@ -31,12 +32,17 @@ export class LinkList {
     const directory = lead === undefined ? undefined : this.resolve(lead || "./");
     const url = directory ? directory + href.slice(lead?.length) : normalizeUrl(href, this.base);
     this.targets.set(href, url);
+    this.characters += (url ?? this.base).length;
     return url;
+  }
+
+  private isFull(): boolean {
+    return Math.max(this.links.length, this.targets.size) >= MAX_LINKS || this.characters > MAX_LINK_CHARACTERS;
   }
 
   add(href: string, spelledText = "", nofollow = false, inMenu = false): void {
     const hash = href.indexOf("#");
-    if (hash === 0 || href === "" || Math.max(this.links.length, this.targets.size) >= MAX_LINKS) return;
+    if (hash === 0 || href === "" || this.isFull()) return;
     const url = this.resolve(hash < 0 ? href : href.slice(0, hash));
     if (url === undefined || (hash > 0 && url === this.pageUrl)) return;
     const text = tidy(spelledText, MAX_ANCHOR_CHARACTERS);
@@ -49,6 +55,7 @@ export class LinkList {
     }
     const link = { url, text, nofollow, inMenu };
     this.links.push(link);
+    if (known) this.characters += url.length;
     if (known) known.others = (known.others ?? new Map()).set(text, link);
     else this.byTarget.set(url, { first: link, others: undefined });
   }

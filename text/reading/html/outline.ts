@@ -10,6 +10,7 @@ import type { Tag } from "./tags.js";
 
 export interface Anchor {
   href: string;
+  hasFragment: boolean;
   text: string;
   rel: string;
   hidden: boolean;
@@ -124,7 +125,7 @@ export class Outline implements MarkupListener {
     this.justLeftAnchor = false;
     if (this.hiddenDepth) {
       this.hiddenCharacters += tidy(text).length;
-    } else if (this.anchor?.href.includes("#") && !this.anchor.text && PERMALINK_MARK.test(text)) {
+    } else if (this.anchor?.hasFragment && !this.anchor.text && PERMALINK_MARK.test(text)) {
       if (this.label && this.anchor.href[0] === "#") this.label.fragment ||= this.anchor.href.slice(1);
     } else {
       if (this.label) this.label.fragment ||= this.nextFragment;
@@ -208,7 +209,14 @@ export class Outline implements MarkupListener {
   private addAnchor(href: string | undefined, attributes: Attributes, text = ""): Anchor | undefined {
     if (href === undefined) return undefined;
     const rel = attributes.rel ?? "";
-    const anchor = { href: href.trim(), text, rel, hidden: this.hiddenDepth > 0, region: this.region };
+    const anchor = {
+      href: href.trim(),
+      hasFragment: href.includes("#"),
+      text,
+      rel,
+      hidden: this.hiddenDepth > 0,
+      region: this.region,
+    };
     this.anchors.push(anchor);
     return anchor;
   }
