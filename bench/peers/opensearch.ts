@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, readdirSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { freePort, megabytesIn, Program, scratchFolder } from "../support/program.js";
 import { batchesOf, type Peer } from "./peer.js";
@@ -21,6 +21,8 @@ async function start(programs: string, folder: string, port: number): Promise<Pr
   const home = join(programs, "libexec/opensearch");
   const config = join(folder, "config");
   cpSync(join(home, "config"), config, { recursive: true });
+  const options = join(config, "jvm.options");
+  writeFileSync(options, readFileSync(options, "utf8").replace(/^.*gc\.log.*$/gm, ""));
   // OpenSearch will not run as root, so root runs it as a user with no rights beyond this folder.
   const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
   for (const name of ["", ...readdirSync(folder, { recursive: true, encoding: "utf8" })])
@@ -37,7 +39,7 @@ async function start(programs: string, folder: string, port: number): Promise<Pr
   const env = {
     JAVA_HOME: join(programs, "lib/jvm"),
     OPENSEARCH_PATH_CONF: config,
-    OPENSEARCH_JAVA_OPTS: `-Xms2g -Xmx2g -Xlog:disable`,
+    OPENSEARCH_JAVA_OPTS: "-Xms2g -Xmx2g",
   };
   const args = Object.entries(settings).map(([name, value]) => `-E${name}=${value}`);
   return new Program(join(home, "bin/opensearch"), args, { ...user, env, cwd: folder });

@@ -43,14 +43,15 @@ export const schedule: Processor<Context> = {
       return lostAt ?? 0;
     }
 
-    function wakeAt(at: number): void {
+    function wakeIn(ms: number): void {
       clearTimeout(alarm);
       const ring = () => stopping.aborted || writeInBackground(new Output().send(crawlChanged, signal("clock")));
-      alarm = setTimeout(ring, Math.min(LONGEST_SLEEP_MS, Math.max(10, at - Date.now())));
+      alarm = setTimeout(ring, Math.min(LONGEST_SLEEP_MS, Math.max(10, ms)));
     }
 
     async function round(lostAt: number): Promise<Output> {
       const rules = await ruleBook.current();
+      // Leases are dated by this clock. Visits fall due by ClickHouse's, which is `now` in the SQL.
       const now = Date.now();
       const due = dueUnder(rules);
       // A lease dated far ahead is from before the clock was set back.
@@ -58,19 +59,19 @@ export const schedule: Processor<Context> = {
         AND leasedAt BETWEEN ${Math.max(lostAt + 1, now - LEASE_MS)} AND ${now + LEASE_MS})`;
       const waiting = sql`(${due} AND NOT ${held})`;
       const lookBackMs = Math.max(SHORTEST_LOOK_BACK_MS, roundMs * (REST.factor + 1) * 4);
-      const rows = await database.rows<HostState & { places: string[]; wakeAt: number }>(sql`
+      const rows = await database.rows<HostState & { places: string[]; wakeInMs: number }>(sql`
         SELECT host, waiting, leased, recent, arrayMap(toString, arraySlice(best, 1, greatest(64, recent * 2))) AS places,
-          min(ownWakeAt) OVER () AS wakeAt
+          min(ownWakeInMs) OVER () AS wakeInMs
         FROM (
           SELECT host,
             countIf(${waiting}) AS waiting,
             countIf(${due} AND ${held}) AS leased,
-            countIf(clockedAt BETWEEN ${now - lookBackMs} AND ${now}) AS recent,
+            countIf(clockedAt BETWEEN now - ${lookBackMs} AND now) AS recent,
             groupArraySortedIf(${WIDEST_WINDOW})(${PLACE}, ${waiting}) AS best,
-            min(multiIf(${due} AND ${held}, leasedAt + ${LEASE_MS}, NOT ${due} AND nextVisitAt > 0, nextVisitAt, ${now + LONGEST_SLEEP_MS})) AS ownWakeAt
+            min(multiIf(${due} AND ${held}, leasedAt - ${now - LEASE_MS}, NOT ${due} AND nextVisitAt > 0, nextVisitAt - now, ${LONGEST_SLEEP_MS})) AS ownWakeInMs
           FROM freshet.frontier GROUP BY host)
         ORDER BY waiting + leased = 0, best[1] LIMIT ${MOST_LEASED}`);
-      wakeAt(rows[0]?.wakeAt ?? Number.POSITIVE_INFINITY);
+      wakeIn(rows[0]?.wakeInMs ?? LONGEST_SLEEP_MS);
 
       const active = rows.filter((host) => host.waiting + host.leased > 0);
       const fed = allowances(active).flatMap((count, at) =>

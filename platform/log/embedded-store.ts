@@ -1,9 +1,12 @@
+import { statfsSync } from "node:fs";
 import { type Database, open, type RootDatabase } from "lmdb";
 import { messageOf, Unavailable } from "../errors.js";
 import type { Delivered, Message } from "./log.js";
 
 /** Address space only. A map that has to grow is made anew, and the old ones stay resident. */
 const MAP_BYTES = 2 ** 33;
+/** A write that finds the disk full makes lmdb print to the terminal, so none is tried with less than this to spare. */
+const SPARE_BYTES = 8 << 20;
 
 interface TopicState {
   start: number;
@@ -37,7 +40,7 @@ export class LogStore {
   private readonly topics: Database<TopicState, string>;
 
   constructor(
-    folder: string,
+    private readonly folder: string,
     private readonly tailBytes: number,
   ) {
     this.root = open({
@@ -56,7 +59,8 @@ export class LogStore {
   }
 
   append(messages: readonly Message[]): Promise<void> {
-    return this.update(new Set(messages.map(({ topic }) => topic)), (topic, state) => {
+    const bytes = messages.reduce((sum, { value }) => sum + value.length, 0);
+    return this.update(new Set(messages.map(({ topic }) => topic)), bytes + SPARE_BYTES, (topic, state) => {
       for (const message of messages) {
         if (message.topic !== topic) continue;
         this.messages.putSync([topic, state.end++, message.value.length], pack(message));
@@ -67,7 +71,7 @@ export class LogStore {
 
   /** Registers the group if it is new. Without an offset for a topic, the group stays where it is. */
   commit(group: string, topics: Iterable<string>, offsetOf: (topic: string) => number | undefined): Promise<void> {
-    return this.update(topics, (topic, state) => {
+    return this.update(topics, SPARE_BYTES / 8, (topic, state) => {
       state.groups[group] = Math.min(state.end, Math.max(state.start, offsetOf(topic) ?? state.groups[group] ?? 0));
     });
   }
@@ -86,8 +90,14 @@ export class LogStore {
     return this.root.close();
   }
 
-  private async update(topics: Iterable<string>, change: (topic: string, state: TopicState) => void): Promise<void> {
+  private async update(
+    topics: Iterable<string>,
+    room: number,
+    change: (topic: string, state: TopicState) => void,
+  ): Promise<void> {
     try {
+      const { bavail, bsize, blocks } = statfsSync(this.folder);
+      if (blocks > 0 && bavail * bsize < room) throw new Error(`not enough space in ${this.folder}`);
       await this.root.childTransaction(() => {
         for (const topic of topics) {
           const state = this.state(topic);

@@ -3,7 +3,7 @@ CREATE OR REPLACE VIEW freshet.frontier AS
 WITH toUnixTimestamp64Milli(now64(3)) AS now
 SELECT
   host, url, kind, depth, hops, sameness, sponsors, refusal, wantedAt, leasedAt, visitedAt, nextVisitAt, visitedDepth,
-  clockedAt,
+  clockedAt, now,
   wantedAt > visitedAt OR (kind > visitedKind AND wantedAt > 0) AS wanted,
   -- A visit that lies ahead was made by a clock that has since been set back.
   wanted OR (nextVisitAt > 0 AND (nextVisitAt <= now OR clockedAt > now + 60000)) AS due,

@@ -1,17 +1,17 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { Database } from "../../platform/clickhouse/database.js";
+import { embeddedConnections } from "../../platform/clickhouse/embedded.js";
+import { sql } from "../../platform/clickhouse/sql.js";
 import { crawled, startFreshet } from "../support/freshet.js";
 import { endStateOf, generatedSite, page } from "../support/pages.js";
 import { scratchFolder } from "../support/scratch.js";
 import { startSite } from "../support/site.js";
 
-// These need Linux: a mount namespace for a small disk of the test's own, and Debian's faketime.
+// A small disk of the test's own needs a Linux mount namespace.
 const canMount = spawnSync("unshare", ["-rm", "true"]).status === 0;
-const fakeTime = (existsSync("/usr/lib") ? readdirSync("/usr/lib") : [])
-  .map((folder) => `/usr/lib/${folder}/faketime/libfaketimeMT.so.1`)
-  .find(existsSync);
 
 test.runIf(canMount)("a full disk is named once, search goes on, and work resumes when there is room", async () => {
   const site = await startSite(generatedSite(200));
@@ -39,12 +39,19 @@ test.runIf(canMount)("a full disk is named once, search goes on, and work resume
   expect(freshet.running.stderr.trim().split("\n").length, freshet.running.stderr).toBeLessThan(12);
 });
 
-test.runIf(fakeTime)("after the clock was years ahead, pages are still revisited and can be asked for", async () => {
+test("after the clock was years ahead, pages are still revisited and can be asked for", async () => {
   const site = await startSite({ "/": page("Home", "/tide"), "/tide": page("Ebb") });
-  const env = { LD_PRELOAD: fakeTime, FAKETIME: "+3y", DONT_FAKE_MONOTONIC: "1" };
+  const shift = "const { now } = Date; Date.now = () => now() + 1e11;";
+  const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(shift)}` };
   const ahead = await crawled([site.origin], [], { env });
   expect(Date.parse((await ahead.why(`${site.origin}/tide`)).last_crawled_at)).toBeGreaterThan(Date.now() + 1e10);
   await ahead.stop();
+  // ClickHouse's clock cannot be moved from here, so its record of the visits is.
+  const database = new Database(await embeddedConnections(join(ahead.data, "clickhouse")));
+  await database.run(sql`
+    INSERT INTO freshet.known_urls (host, url, lastVisit)
+    SELECT host, url, lastVisit + bitShiftLeft(toUInt64(1e11), 22) FROM freshet.known_urls FINAL`);
+  await database.close();
 
   site.routes["/tide"] = page("Flood");
   const freshet = await crawled([], [], { data: ahead.data });
