@@ -29,6 +29,14 @@ test("plain text has paragraphs, underlined headings and written addresses, and 
 });
 
 test.each([
+  ["a.txt", "Owls  \r====  \r\r\x1b[32mHoot\x1b[0m"],
+  ["a.md", "---\rtitle: Owls\r---\rHoot"],
+])("%s may have old line ends, stray spaces and colour codes", async (name, text) => {
+  const page = await read(text, { name });
+  expect([page.title, textsOf(page, "body")]).toEqual(["Owls", ["Hoot"]]);
+});
+
+test.each([
   ["short", ""],
   ["long", "\n".repeat(200_000)],
 ])("a %s Markdown file has front matter, headings and links", async (_, padding) => {

@@ -6,13 +6,20 @@ import { MAX_BLOCKS, MAX_TEXT_CHARACTERS, Unreadable } from "./limits.js";
 import { LinkList } from "./links.js";
 import { tidy } from "./tidy.js";
 
-const UNDERLINED = /^(?:[=*#~-]{3,200}\r?\n)?([^\n]{1,200})\n(=|-|~|\*)\2{2,200}\r?(?:\n|$)/;
+const UNDERLINED = /^(?:[=*#~-]{3,200}[ \t]*\n)?([^\n]{1,200})\n(=|-|~|\*)\2{2,200}[ \t]*(?:\n|$)/;
 const WRITTEN_ADDRESS = /https?:\/\/[^\s<>"'`)\]]*[^\s<>"'`)\].,;:!?]/g;
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour code starts with one
+const COLOUR_CODE = /\x1b\[[\d;]*m/g;
+
+/** The part of a text that is read, with one kind of line end. */
+export const linesOf = (text: string): string =>
+  text.slice(0, MAX_TEXT_CHARACTERS).replace(/\r\n?/g, "\n").replace(COLOUR_CODE, "");
 
 /** Paragraphs are set apart by empty lines, and an underlined line is a heading. */
 export function blocksOfText(text: string): Block[] {
   const blocks: Block[] = [];
-  for (const spaced of text.slice(0, MAX_TEXT_CHARACTERS).split(/\n[ \t\r]*\n|\f/, MAX_BLOCKS)) {
+  for (const spaced of linesOf(text).split(/\n[ \t]*\n|\f/, MAX_BLOCKS)) {
     const paragraph = spaced.trimStart();
     const underlined = UNDERLINED.exec(paragraph);
     const heading = tidy(underlined?.[1] ?? "");
@@ -25,7 +32,7 @@ export function blocksOfText(text: string): Block[] {
 
 export function readPlainText(text: string, url: string): Draft {
   const list = new LinkList(url);
-  for (const [address] of text.slice(0, MAX_TEXT_CHARACTERS).matchAll(WRITTEN_ADDRESS)) list.add(address);
+  for (const [address] of linesOf(text).matchAll(WRITTEN_ADDRESS)) list.add(address);
   return { blocks: blocksOfText(text), links: list.links };
 }
 

@@ -3,9 +3,9 @@ import { parse as parseYaml } from "yaml";
 import { parseDate } from "../../dates.js";
 import type { Draft } from "../draft.js";
 import { readHtml } from "../html/read-html.js";
-import { MAX_TEXT_CHARACTERS } from "../limits.js";
+import { linesOf } from "../plain-text.js";
 
-const FRONT_MATTER = /^---[ \t]*\r?\n([\s\S]{0,10000}?)\n(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/;
+const FRONT_MATTER = /^---[ \t]*\n([\s\S]{0,10000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 
 const markdown = new MarkdownIt({ html: true, linkify: true });
 // Otherwise a file name such as notes.md is taken for a host.
@@ -20,12 +20,13 @@ function fieldsOf(yaml: string | undefined): Record<string, unknown> | undefined
   }
 }
 
-export function readMarkdown(text: string, url: string): Draft {
+export function readMarkdown(source: string, url: string): Draft {
+  const text = linesOf(source);
   const frontMatter = FRONT_MATTER.exec(text);
   const fields = fieldsOf(frontMatter?.[1]);
   const field = (...names: string[]) =>
     names.map((name) => fields?.[name]).find((value) => typeof value === "string") ?? "";
-  const html = markdown.render(text.slice(fields ? frontMatter?.[0].length : 0, MAX_TEXT_CHARACTERS));
+  const html = markdown.render(text.slice(fields ? frontMatter?.[0].length : 0));
   const { blocks, links, hiddenCharacters } = readHtml(`<main>${html}`, url);
   return {
     title: field("title"),
