@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { freePort, megabytesIn, Program, scratchFolder } from "../support/program.js";
 import { batchesOf, type Peer } from "./peer.js";
@@ -20,6 +20,7 @@ const INDEX = {
 async function start(programs: string, folder: string, port: number): Promise<Program> {
   const home = join(programs, "libexec/opensearch");
   const config = join(folder, "config");
+  mkdirSync(join(home, "plugins"), { recursive: true });
   cpSync(join(home, "config"), config, { recursive: true });
   const options = join(config, "jvm.options");
   writeFileSync(options, readFileSync(options, "utf8").replace(/^.*gc\.log.*$/gm, ""));

@@ -58,7 +58,8 @@ export function clientOf(url) {
   const search = (q, { token, ...rest } = {}) =>
     must("GET", `/v1/search?${new URLSearchParams({ q, ...rest })}`, { token });
   const status = () => must("GET", "/v1/status");
-  const settle = () => expect.poll(async () => (await status()).idle, { timeout: 90_000, interval: 50 }).toBe(true);
+  const unfinished = ({ idle, lag, urls }) => (idle ? "" : JSON.stringify({ urls, lag }));
+  const settle = () => expect.poll(() => status().then(unfinished), { timeout: 90_000, interval: 50 }).toBe("");
   return {
     ...{ url, call, must, search, status, settle },
     paths: async (...args) => (await search(...args)).hits.map((hit) => hit.url.replace(/^https?:\/\/[^/]+/, "")),
