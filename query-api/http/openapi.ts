@@ -32,7 +32,7 @@ function describeOperation(route: Route, doc: NonNullable<Route["doc"]>): ZodOpe
     security: access === "admin" ? [{ token: [] }] : access === "probe" ? [] : [{}, { token: [] }],
     requestParams: query && { query: query as z.ZodObject },
     requestBody: body && {
-      required: !body.safeParse(undefined).success,
+      required: !body.safeParse({}).success,
       content: { [BODY_TYPES[route.bodyFormat ?? "json"]]: { schema: body } },
     },
     responses: Object.fromEntries([

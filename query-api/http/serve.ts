@@ -18,7 +18,7 @@ function bodyReader({ body, bodyFormat = "json" }: Route) {
   const [forAdmin, forOthers] = [parser(MAX_BODY_BYTES.admin), parser(MAX_BODY_BYTES.others)];
   return async (request: Request, response: Response, { token }: Caller) => {
     await (token === "admin" ? forAdmin : forOthers)(request, response);
-    return validate(body, request.body, "body");
+    return validate(body, request.body ?? (bodyFormat === "json" ? {} : undefined), "body");
   };
 }
 

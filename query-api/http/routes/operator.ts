@@ -49,7 +49,7 @@ export const operatorRoutes = ({ operations }: AppContext): Route[] =>
         errors: [404],
       },
       query: SourceName,
-      body: SourceName.optional(),
+      body: SourceName,
       async handle({ query, body }) {
         const url = query.url ?? body?.url;
         if (url === undefined) throw new Problem(400, "url: is required, in the query or in the body");
