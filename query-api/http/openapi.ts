@@ -3,6 +3,7 @@ import { STATUS_CODES } from "node:http";
 import type { z } from "zod";
 import { createDocument, type ZodOpenApiOperationObject, type ZodOpenApiPathsObject } from "zod-openapi";
 import { packagePath } from "../../platform/package-root.js";
+import { PROBLEM_TYPE } from "./problem.js";
 import type { Route } from "./route.js";
 import { ProblemDocument } from "./shapes.js";
 
@@ -22,6 +23,7 @@ function describeOperation(route: Route, doc: NonNullable<Route["doc"]>): ZodOpe
   const { access, query, body } = route;
   const errors = [
     ...(query || body ? [400] : []),
+    ...(query ? [431] : []),
     ...(body ? [413, 415] : []),
     ...(access === "probe" ? [] : [401, 403, 429, 503]),
     ...(doc.errors ?? []),
@@ -37,7 +39,7 @@ function describeOperation(route: Route, doc: NonNullable<Route["doc"]>): ZodOpe
     },
     responses: Object.fromEntries([
       answer(route.status ?? 200, route.type ?? "application/json", doc.returns),
-      ...errors.map((status) => answer(status, "application/problem+json", ProblemDocument)),
+      ...errors.map((status) => answer(status, PROBLEM_TYPE, ProblemDocument)),
     ]),
   };
 }

@@ -2,6 +2,8 @@ import { STATUS_CODES } from "node:http";
 import type { Response } from "express";
 import { Unavailable, UserError } from "../../platform/errors.js";
 
+export const PROBLEM_TYPE = "application/problem+json";
+
 /** A refusal with a status of its own. The message is shown to the caller. */
 export class Problem extends Error {
   constructor(
@@ -14,6 +16,12 @@ export class Problem extends Error {
     Error.stackTraceLimit = 0;
     super(detail);
     Error.stackTraceLimit = stackTraceLimit;
+  }
+
+  /** As RFC 9457 has it. */
+  get document(): string {
+    const { status, message } = this;
+    return JSON.stringify({ type: "about:blank", title: STATUS_CODES[status], status, detail: message });
   }
 }
 
@@ -47,7 +55,5 @@ export function send(response: Response, status: number, type: string, body: str
   response.end(body);
 }
 
-export function sendProblem(response: Response, { status, message }: Problem): void {
-  const document = { type: "about:blank", title: STATUS_CODES[status], status, detail: message };
-  send(response, status, "application/problem+json", JSON.stringify(document));
-}
+export const sendProblem = (response: Response, { status, document }: Problem): void =>
+  send(response, status, PROBLEM_TYPE, document);

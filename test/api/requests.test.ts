@@ -41,6 +41,7 @@ test("the longest query fits in any script, and one more character is refused", 
   const search = (length) => get(`/v1/search?q=${encodeURIComponent("水".repeat(length))}`);
   expect((await search(2000)).status).toBe(200);
   expect((await search(2001)).json.detail).toContain("limit of 2000");
+  expect((await search(4000)).json).toMatchObject({ status: 431, detail: expect.stringContaining("32 KiB") });
 });
 
 test("no query string makes a route fail", async () => {
