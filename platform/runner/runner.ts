@@ -59,6 +59,7 @@ export class Runner {
     const step = processor.create(context, this.lent);
     let fullBatches = 0;
     let restMs = 0;
+    let lastTookMs = 0;
     const handle = async (batch: Delivered[]) => {
       const began = performance.now();
       const isFull = batch.reduce((sum, { value }) => sum + value.length, 0) > maxBytes * 0.9;
@@ -68,7 +69,9 @@ export class Runner {
       await handled.finally(() => this.backlogs.delete(handled));
       const tookMs = performance.now() - began;
       const isTrickle = batch.length <= TRICKLE.records && tookMs < TRICKLE.ms;
-      restMs = rest && !isTrickle ? Math.min(rest.maxMs, tookMs * rest.factor) : 0;
+      // One slow batch, which may have waited out an outage, earns no long rest.
+      restMs = rest && !isTrickle ? Math.min(rest.maxMs, Math.min(tookMs, lastTookMs) * rest.factor) : 0;
+      lastTookMs = tookMs;
     };
     const subscription = await this.retry(() =>
       this.stores.log.subscribe({
