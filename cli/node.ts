@@ -3,6 +3,7 @@ import { MessageChannel } from "node:worker_threads";
 import { Unavailable } from "../platform/errors.js";
 import { createLogger, type Logger } from "../platform/logger.js";
 import { exposeOn, startThread } from "../platform/threads.js";
+import { NewsFollower } from "../query-api/news/follower.js";
 import type { ApiService, ApiThreadData, MainService } from "../query-api/node/api-thread.js";
 import { Follower } from "../query-api/node/follower.js";
 import type { Operations } from "../query-api/operations.js";
@@ -35,6 +36,7 @@ export class Node {
   private readonly calls = new MessageChannel();
   private api?: ReturnType<typeof startThread<ApiService>>;
   private follower?: Follower;
+  private news?: NewsFollower;
   private loading?: Promise<void>;
   private opened?: Pipeline;
   private stopped?: Promise<void>;
@@ -65,13 +67,14 @@ export class Node {
     if (serves) {
       const node = { id, folder: folder.folder("serving-index"), searchers: api, logger: this.logger };
       this.follower = new Follower(node, prepared);
+      this.news = new NewsFollower({ ...node, newsrooms: api, settings: this.plan.settings.news });
     }
     const running = prepared.then(async (pipeline) => {
       this.control = { url: await api.listenForCommands(), token };
       folder.announce(this.control);
       await pipeline.run(stages);
     });
-    await Promise.all([this.follower?.start(), running]);
+    await Promise.all([this.follower?.start(), this.news?.start(prepared), running]);
   }
 
   stop(): Promise<void> {
@@ -90,7 +93,7 @@ export class Node {
   private async openPipeline(): Promise<Pipeline> {
     const { folder, settings, serves } = this.plan;
     // Loaded while the other threads are starting.
-    const isServing = () => !serves || this.follower?.isServing === true;
+    const isServing = () => !serves || (this.follower?.isServing === true && this.news?.isFollowing === true);
     this.loading = import("./pipeline.js").then(async ({ Pipeline }) => {
       this.opened = await Pipeline.open({ folder, servers: this.servers }, settings, this.logger, isServing);
     });

@@ -14,8 +14,11 @@ export interface Table<Row = unknown> {
 /** A table whose columns are named as a record's fields, and which takes that record's Avro as it is. */
 export type AvroTable<Row = unknown> = Table<Row> & { readonly shape: RecordShape<Row> };
 
-const table = <Row>(name: string): Table<Row> => ({ name: `freshet.${name}` });
-const avroTable = <Row>(name: string, shape: RecordShape<Row>): AvroTable<Row> => ({ ...table<Row>(name), shape });
+export const table = <Row>(name: string): Table<Row> => ({ name: `freshet.${name}` });
+export const avroTable = <Row>(name: string, shape: RecordShape<Row>): AvroTable<Row> => ({
+  ...table<Row>(name),
+  shape,
+});
 
 export const SOURCE_KINDS = ["site", "sitemap", "feed"] as const;
 
@@ -56,6 +59,9 @@ export interface KnownUrl {
   submittedAt?: number;
   announcedAt?: number;
   leasedAt?: number;
+  /** The earliest that any feed has given. */
+  publishedAt?: number;
+  updatedAt?: number;
 }
 
 export const sourcesTable = table<Source>("sources");

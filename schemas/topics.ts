@@ -2,6 +2,7 @@ import type { RecordShape } from "./avro.js";
 import { DeadLetter, ReindexStep, SearchMade, Signal } from "./records/control.js";
 import { PageFetched, UrlScheduled, UrlSubmitted, UrlsFound, UrlsUrgent, Visit } from "./records/crawl.js";
 import { PageAnchors, PageLinks, RankUpdated } from "./records/graph.js";
+import { Hint, Listing, Story } from "./records/news.js";
 import { PageTokens } from "./records/tokens.js";
 
 export interface Topic<T = unknown> {
@@ -46,6 +47,11 @@ export const pagesTokens = topic("pages.tokens", PageTokens, byUrl);
 export const pagesLinks = topic("pages.links", PageLinks, byUrl);
 export const pagesAnchors = topic("pages.anchors", PageAnchors, byUrl);
 export const ranksUpdated = topic("ranks.updated", RankUpdated, byUrl);
+export const newsListed = topic("news.listed", Listing, byUrl);
+/** Keyed by host, so that one reader counts all the pings that bear on it. */
+export const newsHinted = topic("news.hinted", Hint, { key: ({ url }) => new URL(url).hostname });
+export const newsRealtime = topic("news.realtime", Story, byUrl);
+export const hubsChanged = topic("hubs.changed", Signal);
 export const crawlChanged = topic("crawl.changed", Signal);
 export const graphChanged = topic("graph.changed", Signal);
 export const reindexSteps = topic("reindex.steps", ReindexStep);
@@ -64,6 +70,10 @@ export const TOPICS: readonly Topic[] = [
   pagesLinks,
   pagesAnchors,
   ranksUpdated,
+  newsListed,
+  newsHinted,
+  newsRealtime,
+  hubsChanged,
   crawlChanged,
   graphChanged,
   reindexSteps,

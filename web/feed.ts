@@ -25,6 +25,8 @@ export interface Feed {
   /** Its WebSub hub. */
   hub: string;
   self: string;
+  /** ISO 639-1 in lower case. */
+  language: string;
   /** How long the feed asks to be left alone. */
   ttlSeconds: number;
   items: FeedItem[];
@@ -45,6 +47,7 @@ const JsonFeed = z.object({
   title: text,
   home_page_url: text,
   feed_url: text,
+  language: text,
   hubs: z.array(z.object({ type: text, url: text })).catch([]),
   items: z.array(z.unknown()),
 });
@@ -59,6 +62,8 @@ const JsonItem = z.object({
   date_published: text,
   date_modified: text,
 });
+
+const languageIn = (tag: string): string => /^[a-z]{2}\b/.exec(tag.toLowerCase().replace("_", "-"))?.[0] ?? "";
 
 function readJsonFeed(source: string, url: string): Feed {
   let json: unknown;
@@ -75,6 +80,7 @@ function readJsonFeed(source: string, url: string): Feed {
     home: absolute(feed.home_page_url, url),
     hub: absolute(feed.hubs.find(({ type }) => /websub|pubsubhubbub/i.test(type))?.url, url),
     self: absolute(feed.feed_url, url),
+    language: languageIn(feed.language),
     ttlSeconds: 0,
     items: items.map((item) => ({
       url: absolute(item.url || item.external_url || (/^https?:/.test(item.id) ? item.id : ""), url),
@@ -106,6 +112,7 @@ function readXmlFeed(source: string, url: string): Feed {
     home: linkOf(channel, "alternate", url),
     hub: linkOf(channel, "hub", url),
     self: linkOf(channel, "self", url),
+    language: languageIn(textOf(channel, "language", "dc:language") || (root.attributes["xml:lang"] ?? "")),
     ttlSeconds: ttlSecondsOf(channel),
     items,
   };
@@ -121,6 +128,15 @@ export function readFeed(body: Buffer, url: string, contentType: string): Feed {
 export function parseFeed(body: Buffer, url: string, contentType: string): Feed {
   const feed = readFeed(body, url, contentType);
   return { ...feed, items: feed.items.filter((item) => item.url) };
+}
+
+/** The hub and the topic that a Link header names. WebSub has them count for more than the feed's own. */
+export function hubLinksIn(header: string, url: string): Partial<Pick<Feed, "hub" | "self">> {
+  const links = [...header.matchAll(/<([^<>]*)>[^<]*?\brel\s*=\s*("[^"]*"|[^\s;,]+)/gi)];
+  const named = (relation: string) =>
+    absolute(links.find(([, , rel]) => rel.toLowerCase().split(/["\s]/).includes(relation))?.[1], url);
+  const [hub, self] = [named("hub"), named("self")];
+  return { ...(hub && { hub }), ...(self && { self }) };
 }
 
 /** The addresses of the feeds in a feed reader's export. */

@@ -1,7 +1,7 @@
 import type { Database } from "../../platform/clickhouse/database.js";
 import { type Sql, sql } from "../../platform/clickhouse/sql.js";
 import { Output } from "../../platform/runner/processor.js";
-import { LANES, URL_KINDS, type UrlScheduled, type Visit } from "../../schemas/records/crawl.js";
+import { hasDates, LANES, URL_KINDS, type UrlScheduled, type Visit } from "../../schemas/records/crawl.js";
 import { knownUrlsTable } from "../../schemas/tables.js";
 import { urlsScheduled } from "../../schemas/topics.js";
 import type { Context } from "../../web/scope/context.js";
@@ -9,7 +9,7 @@ import type { CrawlRules } from "../../web/scope/crawl-rules.js";
 import { poolOf } from "../../web/scope/pools.js";
 import { hostOf } from "../../web/url.js";
 
-type Row = Pick<UrlScheduled, "url" | "depth" | "hops" | "sameness" | "sponsors" | "wantedAt"> & {
+type Row = Pick<UrlScheduled, "url" | "depth" | "hops" | "sameness" | "sponsors" | "wantedAt" | "dates"> & {
   host: string;
   kind: number;
   lane: number;
@@ -26,11 +26,12 @@ async function previousVisits(database: Database, rows: Row[]): Promise<Map<stri
   return new Map(visits.map((visit) => [visit.url, visit]));
 }
 
-/** Without its checksum, an unchanged page is read again in full, as it must be to pass on a new depth or kind. */
+/** Without its checksum, an unchanged page is read again in full, as it must be to pass on a new depth, kind or date. */
 function asSeenBy(row: Row, previous: Visit | undefined, rules: CrawlRules): Visit | null {
   if (!previous) return null;
   const isNearer = row.depth < previous.depth && rules.policyFor(row)?.settings.max_depth !== undefined;
-  return isNearer || URL_KINDS[row.kind] !== previous.kind ? { ...previous, checksum: "" } : previous;
+  const isRecast = URL_KINDS[row.kind] !== previous.kind || hasDates(row) !== previous.isDated;
+  return isNearer || isRecast ? { ...previous, checksum: "" } : previous;
 }
 
 /** Marks the first visits that would take a site past its `max_pages`. */
@@ -59,7 +60,7 @@ export async function lease(
   notBefore = 0,
 ): Promise<Output> {
   const rows = await database.rows<Row>(sql`
-    SELECT host, url, kind, lane, depth, hops, sameness, sponsors, wantedAt, visitedAt, nextVisitAt
+    SELECT host, url, kind, lane, depth, hops, sameness, sponsors, wantedAt, dates, visitedAt, nextVisitAt
     FROM freshet.frontier WHERE ${selection}`);
   const visits = await previousVisits(database, rows);
   const now = Math.max(Date.now(), notBefore);

@@ -9,6 +9,8 @@ export interface SearchRequest {
   /** Bounds on the publication time, in milliseconds, both included. */
   from?: number;
   to?: number;
+  /** Leave out the pages published at or after this time. Unlike `to`, it keeps those with no date. */
+  standingAt?: number;
   sort?: "relevance" | "date";
   explain?: boolean;
   /** Count the matches by site and by language. */
@@ -34,6 +36,8 @@ export interface Hit {
   language: string | null;
   published_at: string | null;
   fresh: boolean;
+  /** Stories that say nearly the same, and were folded into this one. */
+  copies?: { url: string; title: string }[];
   section?: { title: string; url: string };
   /** The share of the query that the page matches, from 0 to 1, and the words that it lacks. */
   completeness: number;
@@ -46,6 +50,7 @@ export interface SearchResult {
   /** A lower bound past 1,000. */
   total: number;
   qdf: number;
+  qdf_explanation?: Explanation;
   hits: Hit[];
   /** The query as it was searched, where a typo was corrected. */
   searched_for?: string;

@@ -1,5 +1,6 @@
 import type { RequestListener } from "node:http";
 import express, { type ErrorRequestHandler, type Request, type Response } from "express";
+import { atomRoute } from "../news/routes.js";
 import { pageRoutes } from "../pages/routes.js";
 import type { AppContext } from "./context.js";
 import { Durations } from "./durations.js";
@@ -29,6 +30,7 @@ export function createApp(context: AppContext & Extensions): RequestListener {
   const search = createSearcher(context);
   const routes: Route[] = [
     ...searchRoutes(context, search),
+    atomRoute(context, search),
     ...pageRoutes(context, search),
     ...urlRoutes(context),
     ...operatorRoutes(context),

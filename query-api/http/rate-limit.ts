@@ -5,7 +5,7 @@ import { tryLater } from "./problem.js";
 const MINUTE_MS = 60_000;
 
 /** An IPv6 client owns a whole /56, so that is what is counted. */
-function clientOf(address: string): string {
+export function clientOf(address: string): string {
   if (!address.includes(":") || !ipaddr.isValid(address)) return address;
   const parsed = ipaddr.process(address);
   return parsed.kind() === "ipv4" ? parsed.toString() : parsed.toByteArray().slice(0, 7).join();

@@ -1,14 +1,20 @@
+import { crc32 } from "node:zlib";
 import { messageOf } from "../../platform/errors.js";
 import type { SearchRequest, SearchResult } from "../engine/types.js";
 import type { SearchMade } from "../operations.js";
 import type { AppContext } from "./context.js";
 import { tryLater } from "./problem.js";
+import { clientOf } from "./rate-limit.js";
 
 export type TimedResult = SearchResult & { took_ms: number };
-export type Searcher = (request: SearchRequest) => Promise<TimedResult>;
+/** `address` is the caller's, for a search that should count as one. */
+export type Searcher = (request: SearchRequest, address?: string) => Promise<TimedResult>;
 
 const FLUSH_MS = 1000;
 const MAX_BUFFERED = 20_000;
+
+/** Tens of thousands of addresses share each value. */
+const markOf = (address: string): number => crc32(clientOf(address)) & 0xffff;
 
 /** Hands searches over in batches, one at a time. What the stores cannot take is dropped, so no search waits. */
 function createRecorder({ operations, logger }: AppContext): (search: SearchMade) => void {
@@ -44,14 +50,21 @@ export function requireReady({ isReady }: AppContext): void {
 /** A search as the API and the search page both make it: timed and recorded. */
 export function createSearcher(context: AppContext): Searcher {
   const record = createRecorder(context);
-  return async (request) => {
+  return async (request, address) => {
     requireReady(context);
     const startedAt = performance.now();
     const result = await context.finder.search(request);
     const tookMs = Math.round((performance.now() - startedAt) * 1000) / 1000;
     // Neither a later page of results nor a look at the scores is another search.
-    if (context.settings.record_searches && request.offset === 0 && !request.explain && request.q.trim()) {
-      record({ at: Date.now(), query: request.q, total: result.total, tookMs });
+    if (
+      context.settings.record_searches &&
+      address !== undefined &&
+      request.offset === 0 &&
+      !request.explain &&
+      request.q.trim()
+    ) {
+      const { q: query, privileged } = request;
+      record({ at: Date.now(), query, total: result.total, tookMs, client: markOf(address), privileged });
     }
     return { took_ms: tookMs, ...result };
   };

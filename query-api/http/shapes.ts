@@ -27,6 +27,10 @@ const Hit = z
     language: z.string().nullable(),
     published_at: time.nullable(),
     fresh: z.boolean().describe("A story that is still in the real-time queue."),
+    copies: z
+      .array(z.object({ url: z.string(), title: z.string() }))
+      .optional()
+      .describe("Stories that say nearly the same, and were folded into this one."),
     section: z.object({ title: z.string(), url: z.string() }).optional().describe("The part that matched best."),
     completeness: z.number().describe("The share of the query that the page matches, from 0 to 1."),
     missing: z.array(z.string()).describe("The query's words that the page lacks."),
@@ -40,6 +44,7 @@ export const SearchResult = z.object({
   total: z.int().describe("A lower bound past 1,000."),
   took_ms: z.number(),
   qdf: z.number().describe("How much the query deserves freshness, from 0 to 1."),
+  qdf_explanation: Explanation.optional(),
   hits: z.array(Hit),
   searched_for: z.string().optional().describe("The query as it was searched, where a typo was corrected."),
   facets: z.object({ site: Facet, language: Facet }).optional(),

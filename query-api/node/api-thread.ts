@@ -9,6 +9,9 @@ import { CorruptIndex, Searcher } from "../engine/searcher.js";
 import { createApp } from "../http/app.js";
 import { tokenMatcher } from "../http/front-door.js";
 import { type Listening, listen } from "../http/listen.js";
+import { NewsDesk } from "../news/desk.js";
+import type { Bulletin } from "../news/newsroom.js";
+import { newsRoute } from "../news/routes.js";
 import type { Operations } from "../operations.js";
 
 export interface ApiThreadData {
@@ -55,12 +58,15 @@ const registry = registryRouter({
   isAdminToken: tokenMatcher(tokens.admin),
 });
 
+const desk = new NewsDesk(settings.news, folder);
+
 const app = createApp({
-  finder: {
+  finder: desk.around({
     search: (request) => ask((open) => open.search(request)),
     suggest: (q, options) => ask((open) => open.suggest(q, options)),
-  },
+  }),
   operations,
+  routes: [newsRoute(desk)],
   routers: servesRegistry ? { "/registry": registry } : {},
   tokens,
   settings: settings.api,
@@ -83,6 +89,8 @@ async function serve(listener: RequestListener, host: string, port: number): Pro
 const service = {
   listen: (host: string, port: number) => serve(app, host, port),
   listenForCommands: () => serve(control, "127.0.0.1", 0),
+  hear: (bulletin: Bulletin) => desk.hear(bulletin),
+  heardAll: () => desk.heardAll(),
 
   async refresh(): Promise<void> {
     try {

@@ -12,7 +12,8 @@ const AVRO = sql`SETTINGS output_format_avro_codec = 'snappy'`;
 
 /** What a restore works out again from the visits. A later value would claim a page that the backup may lack. */
 const KNOWN_URL_COLUMNS = sql`* REPLACE (
-  toUInt128(0) AS lastVisit, toUInt8(0) AS visitedKind, toUInt16(65535) AS visitedDepth, toInt64(0) AS leasedAt)`;
+  toUInt128(0) AS lastVisit, toUInt8(0) AS visitedKind, toUInt8(0) AS visitedDated,
+  toUInt16(65535) AS visitedDepth, toInt64(0) AS leasedAt)`;
 
 /** Visits go first, so that every other table is at least as new as the record of what has been fetched. */
 function storedTables(database: Database) {

@@ -3,10 +3,11 @@ import { sql } from "../../platform/clickhouse/sql.js";
 import { Unavailable } from "../../platform/errors.js";
 import { distance, type Log } from "../../platform/log/log.js";
 import type { Processor } from "../../platform/runner/processor.js";
-import { searchesMade } from "../../schemas/topics.js";
+import { newsRealtime, searchesMade } from "../../schemas/topics.js";
 import type { Context } from "../../web/scope/context.js";
 import { isAnyDue } from "../../web/scope/due.js";
 import { isFetchStage } from "../../web/scope/pools.js";
+import { QUEUE_PREFIX } from "../news/follower.js";
 import { SERVE_PREFIX, SERVED_TOPICS } from "../node/served.js";
 import type { StageState, Status } from "../operations.js";
 
@@ -78,8 +79,11 @@ export class StatusReader {
   }
 
   private async stages(): Promise<StageState[]> {
-    const nodes = (await this.log.liveGroups(SERVE_PREFIX)).sort();
-    const all = [...this.processors, ...nodes.map((name) => ({ name, reads: SERVED_TOPICS, writes: [] }))];
+    const nodes = (await this.log.liveGroups(SERVE_PREFIX)).sort().flatMap((name) => [
+      { name, reads: SERVED_TOPICS, writes: [] },
+      { name: name.replace(SERVE_PREFIX, QUEUE_PREFIX), reads: [newsRealtime], writes: [] },
+    ]);
+    const all = [...this.processors, ...nodes];
     // Ends are read last: a stage commits only after its output is in the log.
     const committed = await Promise.all(all.map(({ name, reads }) => this.log.committed(name, names(reads))));
     const ends = await this.log.ends([...new Set(all.flatMap(({ reads }) => names(reads)))]);

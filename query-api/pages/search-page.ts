@@ -53,7 +53,7 @@ export const searchPage = ({ settings }: AppContext, search: Searcher): Route =>
     query: PageParameters,
     async handle({ query: state, caller, response }) {
       if (!state.q.trim()) return sendPage(response, settings, homePage(settings.title, state));
-      const result = await search(requestFor(state, caller.privileged));
+      const result = await search(requestFor(state, caller.privileged), caller.address);
       sendPage(response, settings, resultsPage(state, resultsView(state, result)));
     },
     refuse({ status, message }, { query: { q } }, response) {

@@ -30,6 +30,9 @@ CREATE TABLE IF NOT EXISTS freshet.known_urls (
   submittedAt SimpleAggregateFunction(max, Int64),
   announcedAt SimpleAggregateFunction(max, Int64),
   leasedAt SimpleAggregateFunction(max, Int64),
+  publishedAt SimpleAggregateFunction(min, Nullable(Int64)),
+  updatedAt SimpleAggregateFunction(min, Nullable(Int64)),
+  visitedDated SimpleAggregateFunction(max, UInt8),
   visitedKind SimpleAggregateFunction(max, UInt8),
   visitedDepth SimpleAggregateFunction(min, UInt16) DEFAULT 65535,
   -- The visit's version, its time and 22 bits of seconds to wait, in one number so that the maximum is the latest's.
@@ -62,6 +65,7 @@ CREATE TABLE IF NOT EXISTS freshet.visits (
   language LowCardinality(String),
   country LowCardinality(String),
   changedAt Int64,
+  isDated Bool,
   failures UInt32,
   intervalSeconds UInt32,
   waitSeconds UInt32
@@ -69,7 +73,7 @@ CREATE TABLE IF NOT EXISTS freshet.visits (
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, old_parts_lifetime = 10;
 
 CREATE MATERIALIZED VIEW IF NOT EXISTS freshet.visits_to_known_urls TO freshet.known_urls AS
-SELECT host, url, toUInt8(kind) AS visitedKind, depth AS visitedDepth,
+SELECT host, url, toUInt8(kind) AS visitedKind, depth AS visitedDepth, toUInt8(isDated) AS visitedDated,
   bitShiftLeft(toUInt128(visitedAt), 64)
     + bitShiftLeft(toUInt64(least(visitedAt, toUnixTimestamp64Milli(now64(3)))), 22)
     + least(waitSeconds, 0x3FFFFF) AS lastVisit
@@ -94,6 +98,7 @@ CREATE TABLE IF NOT EXISTS freshet.repository (
   location String,
   publishedAt Int64,
   links Array(String),
+  updatedAt Int64,
   checksum String,
   -- Already compressed.
   body String CODEC(NONE)

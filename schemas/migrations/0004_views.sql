@@ -4,7 +4,10 @@ WITH toUnixTimestamp64Milli(now64(3)) AS now
 SELECT
   host, url, kind, depth, hops, sameness, sponsors, refusal, wantedAt, leasedAt, visitedAt, nextVisitAt, visitedDepth,
   clockedAt, now,
-  wantedAt > visitedAt OR (kind > visitedKind AND wantedAt > 0) AS wanted,
+  CAST((ifNull(publishedAt, 0), ifNull(updatedAt, 0)), 'Tuple(publishedAt Int64, updatedAt Int64)') AS dates,
+  -- A page that was read before its feed gave it a date is read again.
+  (publishedAt IS NOT NULL OR updatedAt IS NOT NULL) AND NOT visitedDated AS lacksDates,
+  wantedAt > visitedAt OR (kind > visitedKind AND wantedAt > 0) OR lacksDates AS wanted,
   -- A visit that lies ahead was made by a clock that has since been set back.
   wanted OR (nextVisitAt > 0 AND (nextVisitAt <= now OR clockedAt > now + 60000)) AS due,
   multiIf(announcedAt > visitedAt OR kind = 2, 3, submittedAt > visitedAt, 2, visitedAt = 0, 1, 0) AS lane,

@@ -1,4 +1,4 @@
-import { bytes, double, enumeration, int, record, string, time, type ValueOf } from "../avro.js";
+import { boolean, bytes, double, enumeration, int, record, string, time, type ValueOf } from "../avro.js";
 
 /** Wakes a job. It is sent once the change that it tells of is in ClickHouse. */
 export const Signal = record("Signal", {
@@ -18,7 +18,15 @@ export const DeadLetter = record("DeadLetter", {
 });
 export type DeadLetter = ValueOf<typeof DeadLetter>;
 
-export const SearchMade = record("SearchMade", { at: time, query: string, total: int, tookMs: double });
+export const SearchMade = record("SearchMade", {
+  at: time,
+  query: string,
+  total: int,
+  tookMs: double,
+  /** Sixteen bits that tell clients apart and identify none. Neither this nor the next field goes into a table. */
+  client: int,
+  privileged: boolean,
+});
 export type SearchMade = ValueOf<typeof SearchMade>;
 
 /** Asks for the repository's pages after `afterUrl` to be parsed again. */

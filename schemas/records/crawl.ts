@@ -29,6 +29,12 @@ export const UrlSubmitted = record("UrlSubmitted", {
 });
 export type UrlSubmitted = ValueOf<typeof UrlSubmitted>;
 
+/** What feeds say of a page. The date of an update stands in where neither they nor the page give a publication date. */
+const FeedDates = record("FeedDates", { publishedAt: time, updatedAt: time });
+const UNDATED = { publishedAt: 0, updatedAt: 0 };
+export const hasDates = ({ dates }: { dates: typeof UNDATED }): boolean =>
+  dates.publishedAt !== 0 || dates.updatedAt !== 0;
+
 /** Addresses that Freshet came upon in one place. */
 export const UrlsFound = record("UrlsFound", {
   urls: array(string),
@@ -47,6 +53,7 @@ export const UrlsFound = record("UrlsFound", {
   sameness: int,
   /** For each URL, fetch it unless it was visited after this time. Empty: only if it was never visited. */
   wantedAt: array(time),
+  dates: FeedDates,
 });
 export type UrlsFound = ValueOf<typeof UrlsFound>;
 
@@ -60,6 +67,7 @@ export const urlsFoundBy = (found: Pick<UrlsFound, "via" | "urls" | "foundOn"> &
   gist: "",
   sameness: 0,
   wantedAt: [],
+  dates: UNDATED,
   ...found,
 });
 
@@ -89,6 +97,8 @@ export const Visit = record("Visit", {
   language: string,
   country: string,
   changedAt: time,
+  /** Whether it was made with a feed's dates in hand. */
+  isDated: boolean,
   /** Failed visits in a row. */
   failures: int,
   /** The page's own rhythm, which a failure leaves alone. */
@@ -114,6 +124,7 @@ export const UrlScheduled = record("UrlScheduled", {
   leasedAt: time,
   /** Why it may not be fetched, where only the scheduler can tell; otherwise "". */
   refusal: string,
+  dates: FeedDates,
   previous: nullable(Visit),
   /** The fetchers that have its host, or "" for the common ones. The scheduler decides, so that no two pools can disagree. */
   pool: withDefault(string, ""),
@@ -149,6 +160,8 @@ const kept = {
   /** What the page's source says of it, which counts for more than the page: a date, and links to add. */
   publishedAt: time,
   links: array(string),
+  /** When a feed says that it changed, which counts for less than the page's own date. */
+  updatedAt: time,
   checksum: string,
   /** Its length in four bytes, low first, and then one LZ4 block. */
   body: bytes,
@@ -161,6 +174,8 @@ export const PageFetched = record("PageFetched", {
   retryAfterSeconds: int,
   /** The sitemaps that robots.txt names, given with a site's first page. */
   sitemaps: array(string),
+  /** Of a feed, where it may name a WebSub hub. */
+  linkHeader: string,
   ...kept,
 });
 export type PageFetched = ValueOf<typeof PageFetched>;
@@ -178,6 +193,7 @@ export const taskFor = (task: Pick<UrlScheduled, "url"> & Partial<UrlScheduled>)
   wantedAt: 0,
   leasedAt: 0,
   refusal: "",
+  dates: UNDATED,
   previous: null,
   pool: "",
   ...task,
@@ -199,7 +215,8 @@ export const pageFetched = (page: Pick<PageFetched, "task" | "outcome"> & Partia
   retryAfterSeconds: 0,
   sitemaps: [],
   restricted: false,
-  publishedAt: 0,
+  linkHeader: "",
+  ...page.task.dates,
   links: [],
   checksum: "",
   body: Buffer.alloc(0),

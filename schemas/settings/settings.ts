@@ -2,6 +2,7 @@ import { z } from "zod";
 import { ApiSettings } from "./api.js";
 import { clusterSettings } from "./cluster.js";
 import { CrawlSettings, SiteSettings } from "./crawl.js";
+import { NewsSettings } from "./news.js";
 import { SearchSettings } from "./search.js";
 
 export const Settings = z.strictObject({
@@ -9,6 +10,7 @@ export const Settings = z.strictObject({
   sites: z.array(SiteSettings).default([]).describe("Sites to crawl, each with settings of its own."),
   crawl: CrawlSettings.prefault({}),
   search: SearchSettings.prefault({}),
+  news: NewsSettings.prefault({}),
   api: ApiSettings.prefault({}),
   cluster: clusterSettings.prefault({}),
   log_level: z.enum(["error", "warn", "info", "debug"]).default("info").describe("The least that is logged."),

@@ -17,6 +17,7 @@ export class Admission {
   add(found: UrlsFound): void {
     const { kind, depth, hops, sponsors, lane, foundOn } = found;
     const sameness = this.memory.samenessAfter(found);
+    const dates = { publishedAt: found.dates.publishedAt || undefined, updatedAt: found.dates.updatedAt || undefined };
     const nearness = { depth, sameness };
     for (const [at, url] of found.urls.entries()) {
       if (found.via === "link" && !this.isNewOrNearer(url, nearness)) continue;
@@ -31,7 +32,7 @@ export class Admission {
       // A date from the future must not keep a URL due for ever.
       const wantedAt = Math.max(FIRST_VISIT_ONLY, Math.min(found.wantedAt[at] ?? 0, found.foundAt));
       const askedAt = lane === "news" ? { announcedAt: wantedAt } : lane === "submitted" && { submittedAt: wantedAt };
-      this.rows.push({ ...row, wantedAt, ...askedAt });
+      this.rows.push({ ...row, wantedAt, ...askedAt, ...dates });
       if (lane === "news" || lane === "submitted") this.urgent[lane].push(url);
     }
   }

@@ -2,7 +2,14 @@ import { LRUCache } from "lru-cache";
 import { messageOf } from "../../platform/errors.js";
 import { Output, type Processor } from "../../platform/runner/processor.js";
 import { signal } from "../../schemas/records/control.js";
-import { LANES, LEASE_MS, type PageFetched, pageFetched, type UrlScheduled } from "../../schemas/records/crawl.js";
+import {
+  hasDates,
+  LANES,
+  LEASE_MS,
+  type PageFetched,
+  pageFetched,
+  type UrlScheduled,
+} from "../../schemas/records/crawl.js";
 import { crawlChanged, pagesFetched, pagesFetchedUrgent, urlsScheduled } from "../../schemas/topics.js";
 import type { Context } from "../../web/scope/context.js";
 import { fetchStageOf } from "../../web/scope/pools.js";
@@ -19,6 +26,7 @@ const answers = (earlier: UrlScheduled, task: UrlScheduled): boolean =>
   earlier.leasedAt >= task.wantedAt &&
   earlier.leasedAt > (task.previous?.visitedAt ?? 0) &&
   earlier.kind === task.kind &&
+  hasDates(earlier) === hasDates(task) &&
   earlier.depth <= task.depth &&
   LANES.indexOf(earlier.lane) >= LANES.indexOf(task.lane);
 

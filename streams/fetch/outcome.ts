@@ -66,6 +66,7 @@ export function outcomeOf(task: UrlScheduled, result: Reply | Failure | Paused):
     contentType: header("content-type"),
     contentLanguage: header("content-language"),
     robotsHeader: header("x-robots-tag"),
+    linkHeader: task.kind === "feed" ? header("link") : "",
     etag: header("etag").split("\n")[0],
     lastModified: header("last-modified").split("\n")[0],
     ...meaningOf(task, result),

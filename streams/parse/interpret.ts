@@ -1,9 +1,13 @@
 import { messageOf } from "../../platform/errors.js";
 import { Output } from "../../platform/runner/processor.js";
+import type { ReadPage } from "../../schemas/page.js";
 import type { PageFetched, Visit } from "../../schemas/records/crawl.js";
 import type { CrawlSettings } from "../../schemas/settings/crawl.js";
+import type { NewsSettings } from "../../schemas/settings/news.js";
 import { pagesLinks, pagesTokens, urlsVisited } from "../../schemas/topics.js";
 import type { CrawlRules } from "../../web/scope/crawl-rules.js";
+import { tellNews } from "../news/page-news.js";
+import { quietRhythm, readFeed } from "../news/read-feed.js";
 import { removedTokens, unindexedLinks } from "./page-records.js";
 import { readDocument, type Surroundings } from "./read-document.js";
 import { findSitemaps, readSitemap } from "./read-sitemap.js";
@@ -14,8 +18,11 @@ import { type Finding, failedVisit, unchangedVisit, visitWith } from "./visit-re
 export interface Setting {
   rules: CrawlRules;
   crawl: CrawlSettings;
+  news: NewsSettings;
   countryOf: Surroundings["countryOf"];
 }
+
+type Listening = Setting & Pick<Surroundings, "onIndexed">;
 
 function withdraw(page: PageFetched, output: Output): Finding {
   output.send(pagesTokens, [removedTokens(page)]).send(pagesLinks, [unindexedLinks(page)]);
@@ -27,10 +34,14 @@ function withdraw(page: PageFetched, output: Output): Finding {
   };
 }
 
-function readContent(page: PageFetched, { rules, countryOf }: Setting, output: Output): Promise<Finding> {
+function readContent(page: PageFetched, { rules, countryOf, onIndexed }: Listening, output: Output): Promise<Finding> {
   const { task } = page;
   if (task.kind === "page") {
-    return readDocument(page, { countryOf, siteCountry: rules.policyFor(task)?.settings.country ?? "" }, output);
+    return readDocument(
+      page,
+      { countryOf, onIndexed, siteCountry: rules.policyFor(task)?.settings.country ?? "" },
+      output,
+    );
   }
   return readSitemap(
     page,
@@ -39,14 +50,16 @@ function readContent(page: PageFetched, { rules, countryOf }: Setting, output: O
   );
 }
 
-async function visitOf(page: PageFetched, setting: Setting, output: Output): Promise<Visit> {
+async function visitOf(page: PageFetched, setting: Listening, output: Output): Promise<Visit> {
   const { task, outcome } = page;
-  const rhythm = rhythmOf(setting.crawl, setting.rules.isTrusted(task.url));
+  const rhythm =
+    task.kind === "feed" ? quietRhythm(setting.news) : rhythmOf(setting.crawl, setting.rules.isTrusted(task.url));
   if (outcome === "failed") return failedVisit(page, page.reason, rhythm);
   if (outcome === "unchanged" && task.previous) return unchangedVisit(page, task.previous, rhythm);
   if (outcome === "redirect") return visitWith(page, redirect(page, page.location, output), rhythm);
   if (outcome !== "content") return visitWith(page, withdraw(page, output), rhythm);
   try {
+    if (task.kind === "feed") return readFeed(page, setting.news, output);
     return visitWith(page, await readContent(page, setting, output), rhythm);
   } catch (error) {
     output.records.length = 0;
@@ -57,8 +70,13 @@ async function visitOf(page: PageFetched, setting: Setting, output: Output): Pro
 /** Everything that follows from one fetch. */
 export async function interpret(page: PageFetched, setting: Setting): Promise<Output> {
   const output = new Output();
-  const visit = await visitOf(page, setting, output);
+  let indexed: ReadPage | undefined;
+  const onIndexed = (read: ReadPage) => {
+    indexed = read;
+  };
+  const visit = await visitOf(page, { ...setting, onIndexed }, output);
   if (page.origin === "reindex") return output;
+  if (page.origin === "fetch" && page.task.kind === "page") tellNews(page, visit, indexed, setting, output);
   const source = setting.rules.sourceAt(page.task.url);
   const isSettled = page.outcome !== "redirect" && page.outcome !== "failed" && page.origin === "fetch";
   if (source?.kind === "site" && isSettled) findSitemaps(page, source, output);

@@ -1,7 +1,16 @@
 import { Output, type Processor } from "../../platform/runner/processor.js";
 import { pack, unpack } from "../../platform/threads.js";
 import { PageFetched } from "../../schemas/records/crawl.js";
-import { pagesLinks, pagesTokens, type Topic, urlsFound, urlsVisited } from "../../schemas/topics.js";
+import {
+  newsHinted,
+  newsListed,
+  newsRealtime,
+  pagesLinks,
+  pagesTokens,
+  type Topic,
+  urlsFound,
+  urlsVisited,
+} from "../../schemas/topics.js";
 import type { Context } from "../../web/scope/context.js";
 import type { CrawlRules } from "../../web/scope/crawl-rules.js";
 import { ParsePool } from "./pool.js";
@@ -9,7 +18,15 @@ import type { Parsed } from "./worker.js";
 
 /** About 20 ms of work, which is as long as the fast lane waits for a thread. */
 const CHUNK = { bytes: 96 << 10, pages: 64 };
-const WRITES: readonly Topic[] = [pagesTokens, pagesLinks, urlsFound, urlsVisited];
+const WRITES: readonly Topic[] = [
+  pagesTokens,
+  pagesLinks,
+  urlsFound,
+  urlsVisited,
+  newsListed,
+  newsHinted,
+  newsRealtime,
+];
 
 function chunksOf(pages: Buffer[]): Buffer[][] {
   const chunks: Buffer[][] = [];

@@ -29,13 +29,13 @@ export class ParsePool {
     };
   }
 
-  private constructor({ crawl, sites }: Settings) {
+  private constructor({ crawl, sites, news }: Settings) {
     const maxThreads = crawl.parse_threads ?? Math.min(availableParallelism(), 8);
     // One chunk waits beside each running one, so that no thread idles while the main one is busy.
     this.queue = new PQueue({ concurrency: maxThreads * 2 });
     this.threads = new Piscina({
       filename: new URL("./worker.js", import.meta.url).href,
-      workerData: { crawl, sites },
+      workerData: { crawl, sites, news },
       minThreads: 1,
       maxThreads,
       idleTimeout: IDLE_THREAD_MS,

@@ -6,32 +6,32 @@ import { analysePage } from "../../text/analysis/analyse-page.js";
 import type { CountryClues } from "../../text/country.js";
 import { readPage } from "../../text/reading/read-page.js";
 import { traitsOf } from "../../text/traits.js";
+import { believed } from "../../web/feed-listing.js";
 import { directivesOf } from "../../web/robots-directives.js";
 import { unpackBody } from "../../web/stored-body.js";
 import { gistOf, removedTokens, unindexedLinks } from "./page-records.js";
 import { redirect } from "./redirect.js";
 import { type Finding, INDEXED } from "./visit-record.js";
 
-/** Clocks and zones are a little off everywhere; a date further ahead than this is not believed. */
-const CLOCK_SLACK_MS = 15 * 60_000;
-
 export interface Surroundings {
   countryOf(clues: CountryClues): string;
   siteCountry: string;
+  /** Told of a page that goes into the index, with the date that it gets there. */
+  onIndexed(read: ReadPage): void;
 }
 
-function believableDate({ publishedAt, fetchedAt }: PageFetched, read: ReadPage): number {
-  const date = [publishedAt, read.publishedAt].find((at) => at !== 0 && at <= fetchedAt + CLOCK_SLACK_MS) ?? 0;
-  return Math.min(date, fetchedAt);
-}
+const believableDate = ({ publishedAt, updatedAt, fetchedAt }: PageFetched, read: ReadPage): number =>
+  believed(publishedAt, fetchedAt) || believed(read.publishedAt, fetchedAt) || updatedAt;
 
 function follow(page: PageFetched, read: ReadPage, output: Output): void {
   const { url, depth, sameness } = page.task;
   const urls = new Set(read.links.filter(({ nofollow }) => !nofollow).map((link) => link.url));
   if (read.canonical && read.canonical !== url) urls.add(read.canonical);
   if (urls.size === 0) return;
+  // What is new on a first page that was pinged is what the ping was about.
+  const lane = page.task.lane === "news" && depth === 0 ? "news" : "discovered";
   output.send(urlsFound, [
-    urlsFoundBy({ via: "link", urls: [...urls], foundOn: url, depth: depth + 1, sameness, gist: gistOf(read) }),
+    urlsFoundBy({ via: "link", lane, urls: [...urls], foundOn: url, depth: depth + 1, sameness, gist: gistOf(read) }),
   ]);
 }
 
@@ -59,6 +59,7 @@ export async function readDocument(page: PageFetched, around: Surroundings, outp
   output
     .send(pagesTokens, [{ url, version: task.leasedAt, removed: false, ...facts, ...analysis }])
     .send(pagesLinks, [{ ...unindexedLinks(page, read.links), indexed: true, canonical, ...traits }]);
+  around.onIndexed({ ...read, publishedAt: facts.publishedAt });
   const reason = page.origin === "import" ? "It was imported and is in the index." : INDEXED;
   return { status: "indexed", reason, language, country, textHash: traits.textHash || page.checksum };
 }

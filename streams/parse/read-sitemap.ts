@@ -1,7 +1,8 @@
 import type { Output } from "../../platform/runner/processor.js";
 import { type PageFetched, urlsFoundBy } from "../../schemas/records/crawl.js";
+import { hintOf } from "../../schemas/records/news.js";
 import type { Source } from "../../schemas/tables.js";
-import { urlsFound } from "../../schemas/topics.js";
+import { newsHinted, urlsFound } from "../../schemas/topics.js";
 import { parseSitemap } from "../../web/sitemap.js";
 import { checksumOf, unpackBody } from "../../web/stored-body.js";
 import { normalizeUrl, originOf } from "../../web/url.js";
@@ -35,6 +36,8 @@ export async function readSitemap(page: PageFetched, lenders: string[], output: 
     const urls = some.map(({ url }) => url);
     output.send(urlsFound, [urlsFoundBy({ via: "sitemap", urls, foundOn, depth: 1, sponsors: lenders, wantedAt })]);
   }
+  const isNewsSitemap = pages.filter(({ news }) => news).length > pages.length / 2;
+  if (isNewsSitemap) output.send(newsHinted, [hintOf({ by: "link", url: foundOn, feeds: [foundOn], sponsors })]);
   const reason = `It is a sitemap that lists ${pages.length} pages and ${sitemaps.length} other sitemaps.`;
   return { status: "indexed", reason, textHash: checksumOf(page.checksum) };
 }

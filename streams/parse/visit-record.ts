@@ -1,4 +1,4 @@
-import type { PageFetched, Visit } from "../../schemas/records/crawl.js";
+import { hasDates, type PageFetched, type Visit } from "../../schemas/records/crawl.js";
 import { nextInterval, type Rhythm, retryWait } from "./revisit.js";
 
 export type Finding = Pick<Visit, "status" | "reason"> & Partial<Visit>;
@@ -25,6 +25,7 @@ function blankVisit({ task, fetchedAt, httpStatus, fetchMs }: PageFetched): Visi
     language: "",
     country: "",
     changedAt: task.previous?.changedAt ?? 0,
+    isDated: hasDates(task),
     failures: 0,
     intervalSeconds: 0,
     waitSeconds: 0,
@@ -76,7 +77,7 @@ export function failedVisit(page: PageFetched, reason: string, rhythm: Rhythm): 
   const blank = blankVisit(page);
   const failures = (previous?.failures ?? 0) + 1;
   const waitSeconds = waitAfter(page, retryWait(failures, page.retryAfterSeconds, rhythm));
-  if (previous?.status !== "indexed") return { ...blank, reason, failures, waitSeconds };
+  if (previous?.status !== "indexed" || blank.kind === "feed") return { ...blank, reason, failures, waitSeconds };
   const { visitedAt, crawledAt, httpStatus, depth } = blank;
   const kept = `${reason} What was fetched before stays in the index.`;
   // The content was not read at this depth or as this kind, so the next answer must be read in full.
@@ -88,6 +89,7 @@ export function failedVisit(page: PageFetched, reason: string, rhythm: Rhythm): 
     httpStatus,
     depth,
     kind: blank.kind,
+    isDated: blank.isDated,
     checksum,
     reason: kept,
     failures,

@@ -19,12 +19,12 @@ export interface Parsed {
   values: Packed;
 }
 
-const { crawl, sites } = Piscina.workerData as Pick<Settings, "crawl" | "sites">;
+const { crawl, sites, news } = Piscina.workerData as Pick<Settings, "crawl" | "sites" | "news">;
 const policies = policiesOf(sites);
 const { countryOf } = await createCountryFinder(crawl.ip_database);
 
 export default async function parseChunk({ pages, sources }: Chunk): Promise<Parsed> {
-  const setting = { rules: new CrawlRules(sources, policies, crawl.follow_anywhere), crawl, countryOf };
+  const setting = { rules: new CrawlRules(sources, policies, crawl.follow_anywhere), crawl, news, countryOf };
   const records = [];
   for (const avro of unpack(pages)) records.push(...(await interpret(PageFetched.decode(avro), setting)).records);
   return {

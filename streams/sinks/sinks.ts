@@ -1,4 +1,5 @@
 import { type Input, Output, type Processor } from "../../platform/runner/processor.js";
+import { storiesTable } from "../../schemas/news-tables.js";
 import { signal } from "../../schemas/records/control.js";
 import type { PageFetched, StoredPage } from "../../schemas/records/crawl.js";
 import type { RankUpdated } from "../../schemas/records/graph.js";
@@ -84,6 +85,10 @@ export const standings = sink(
         ranks.map((rank) => ({ url: rank.url, host: hostOf(rank.url), importance: importanceOf(rank) })),
       );
   },
+);
+
+export const stories = sink({ name: "stories", reads: [topics.newsRealtime], tables: [storiesTable] }, (input) =>
+  new Output().insertEncoded(storiesTable, input.encoded(topics.newsRealtime)),
 );
 
 export const searches = sink(

@@ -104,7 +104,16 @@ test("a search is recorded once, and neither the record nor the log says who mad
   for (const query of ["q=otter&offset=10", "q=otter&explain=1", "q=+", "q=otter"]) await get(`/v1/search?${query}`);
   await expect
     .poll(() => seen.recorded, PATIENT)
-    .toEqual([{ at: expect.any(Number), query: "otter", total: 1, tookMs: expect.any(Number) }]);
+    .toEqual([
+      {
+        at: expect.any(Number),
+        query: "otter",
+        total: 1,
+        tookMs: expect.any(Number),
+        client: expect.any(Number),
+        privileged: false,
+      },
+    ]);
   expect(seen.logs[0]).toMatchObject({ msg: "request", route: "GET /v1/search", status: 200 });
   expect(JSON.stringify(seen.logs)).not.toMatch(/otter|127\.0\.0\.1/);
 });

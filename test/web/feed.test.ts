@@ -27,6 +27,7 @@ describe("feeds", () => {
       home: `${SITE}/`,
       hub: "https://hub.test/",
       self: `${SITE}/news/feed`,
+      language: "",
       ttlSeconds: 300,
       items: [
         {

@@ -67,7 +67,7 @@ const FIELDS_OF_ROLE: Record<Block["role"], [first: number, later: number]> = {
 };
 
 /** Everything that the index needs of a page's text. */
-export function analysePage(url: string, page: ReadPage): Analysis {
+export function analysePage(url: string, page: Pick<ReadPage, "title" | "description" | "blocks">): Analysis {
   const occurrences = new Occurrences();
   const passages = new Passages();
   const addShown = (block: Block, first: number, later: number) => {

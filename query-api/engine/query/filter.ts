@@ -35,7 +35,7 @@ export class Filter {
   constructor(
     private readonly table: PageTable,
     private readonly audience: Audience,
-    { lang, country, site, from, to }: SearchRequest,
+    { lang, country, site, from, to, standingAt }: SearchRequest,
     conditions: Condition[],
     urls?: readonly string[],
   ) {
@@ -47,6 +47,10 @@ export class Filter {
       this.profileTests.push(({ host }) => hasHost(host));
     }
     if (from !== undefined || to !== undefined) this.slotTests.push(this.publishedIn(from, to));
+    if (standingAt !== undefined) {
+      const isRecent = this.publishedIn(standingAt);
+      this.slotTests.push((slot) => !isRecent(slot));
+    }
     if (urls) this.slotTests.push(this.under(urls.map(addressKey)));
     // `site:a site:b` means either, since no page could be on both.
     const wanted = (kind: string) => conditions.filter((each) => each.kind === kind && !each.negated);

@@ -12,7 +12,7 @@ export const searchRoutes = (context: AppContext, search: Searcher) => [
     doc: { id: "search", summary: "Search the index.", returns: SearchResult },
     crossOrigin: true,
     query: SearchParameters,
-    handle: ({ query, caller }) => search(Object.assign(query, { privileged: caller.privileged })),
+    handle: ({ query, caller }) => search(Object.assign(query, { privileged: caller.privileged }), caller.address),
   }),
   route({
     method: "get",

@@ -1,0 +1,50 @@
+import type { SearchRequest, SearchResult } from "../engine/types.js";
+import type { Finder } from "../http/context.js";
+import { CANDIDATES, type Climb, climb, pullsOn } from "./climb.js";
+import type { Newsroom } from "./newsroom.js";
+import { topicOf } from "./topic.js";
+
+/** Room for copies that fold away. */
+const SPARE_HITS = 20;
+
+type Search = Finder["search"];
+
+/** Searches again, for recent pages and for the rest apart, so that each kind has its best in the ranking. */
+async function withStories(
+  ordinary: SearchResult,
+  request: SearchRequest & { storyQuery: string; since: number },
+  search: Search,
+  rules: Climb,
+): Promise<SearchResult> {
+  const { offset, limit, since, storyQuery } = request;
+  const deep = { ...request, offset: 0, limit: offset + limit, facets: false };
+  const from = Math.max(since, request.from ?? 0);
+  const recent = await search({ ...deep, q: storyQuery, from, limit: Math.max(CANDIDATES, deep.limit + SPARE_HITS) });
+  const pulls = pullsOn(recent.hits, rules);
+  if (pulls.size === 0) return ordinary;
+  const standing = await search({ ...deep, standingAt: since });
+  const hits = climb(recent.hits, standing.hits, pulls, rules);
+  const folded = recent.hits.length + standing.hits.length - hits.length;
+  return { ...ordinary, total: recent.total + standing.total - folded, hits: hits.slice(offset, offset + limit) };
+}
+
+/** An ordinary search, with its QDF. At 0 it is left as it is, but for the mark on fresh stories. */
+export async function freshSearch(request: SearchRequest, search: Search, newsroom: Newsroom): Promise<SearchResult> {
+  const { q, privileged, sort, explain } = request;
+  let result = await search(request);
+  const topic = topicOf(result.searched_for ?? q);
+  const why = newsroom.qdfOf(topic, privileged);
+  const storyAt = (url: string) => newsroom.storyAt(url, privileged);
+  if (why.value > 0 && sort !== "date") {
+    const parts = { storyQuery: topic.query, since: newsroom.now() - newsroom.freshMs };
+    result = await withStories(result, { ...request, ...parts }, search, {
+      qdf: why.value,
+      words: topic.words,
+      storyAt,
+    });
+  }
+  for (const hit of result.hits) hit.fresh = storyAt(hit.url) !== undefined;
+  result.qdf = why.value;
+  if (explain) result.qdf_explanation = why;
+  return result;
+}

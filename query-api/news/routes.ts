@@ -1,0 +1,53 @@
+import { z } from "zod";
+import type { AppContext } from "../http/context.js";
+import { integer, SearchParameters } from "../http/parameters.js";
+import { type Route, route } from "../http/route.js";
+import type { Searcher } from "../http/searcher.js";
+import { atomOf } from "./atom.js";
+import type { News, NewsDesk } from "./desk.js";
+
+const NewsAnswer = z.object({
+  stories: z
+    .array(
+      z.object({
+        url: z.string(),
+        title: z.string().describe("Plain text."),
+        summary: z.string().describe("Plain text."),
+        source: z.string().describe("The host of the feed or site that brought it."),
+        published_at: z.iso.datetime(),
+        copies: z.array(z.object({ url: z.string(), title: z.string() })).describe("Stories that say nearly the same."),
+      }),
+    )
+    .describe("The newest first."),
+  trending: z
+    .array(z.object({ word: z.string(), qdf: z.number(), stories: z.int(), sources: z.int() }))
+    .describe("Words that are in the news far more than usual, the strongest first."),
+}) satisfies z.ZodType<News>;
+
+export const newsRoute = (desk: Pick<NewsDesk, "news">): Route =>
+  route({
+    method: "get",
+    path: "/v1/news",
+    doc: { id: "getNews", summary: "List the latest stories and what is trending.", returns: NewsAnswer },
+    crossOrigin: true,
+    query: z.object({ limit: integer(1, 100, 20) }),
+    handle: ({ query, caller }) => desk.news(query.limit, caller.privileged),
+  });
+
+export const atomRoute = ({ settings }: AppContext, search: Searcher): Route =>
+  route({
+    method: "get",
+    path: "/v1/search.atom",
+    doc: { id: "searchAsFeed", summary: "Search, as an Atom feed. The newest come first.", returns: z.string() },
+    crossOrigin: true,
+    type: "application/atom+xml; charset=utf-8",
+    query: SearchParameters,
+    async handle({ query, caller, request }) {
+      // A reader that polls is not somebody searching, so it is given no address to count.
+      const { hits } = await search({ sort: "date", ...query, privileged: caller.privileged });
+      const base = settings.public_url?.replace(/\/+$/, "") ?? `${request.protocol}://${request.host}`;
+      const page = `${base}/?${new URLSearchParams({ q: query.q })}`;
+      const { title } = settings;
+      return atomOf({ title: `${query.q} - ${title}`, author: title, self: base + request.url, page }, hits);
+    },
+  });

@@ -1,0 +1,33 @@
+import { memo } from "../../text/analysis/memo.js";
+import { topicWordsOf } from "../../text/topic-words.js";
+import { parseQuery } from "../engine/query/parse.js";
+
+/** Words that stand alone and outside quotes. "Breaking changes" are no news. */
+const ASKING =
+  /"[^"]*"?|(?<=^|\s)(latest|newest|recent(?:ly)?|today(?:['’]s)?|tonight|yesterday|news|breaking(?!\s+change)|right now|this (?:morning|week)|aktuell(?:e[nrs]?)?|neueste[nrs]?|heute|nachrichten|actualités?|aujourd['’]hui|noticias|hoy)(?=$|[\s?!.,:])/giu;
+
+/** What a query is about. */
+export interface Topic {
+  words: string[];
+  /** Equal for queries with the same words, in any order. */
+  key: string;
+  /** The word by which it asks for something recent, or "". */
+  asking: string;
+  /** The query less such words, which a story would not have. */
+  query: string;
+}
+
+function topicWordsIn(query: string): string[] {
+  const clauses = parseQuery(query).groups.flat();
+  return topicWordsOf(clauses.map(({ text }) => text).join(" "));
+}
+
+export const topicOf = memo(2000, (q): Topic => {
+  let asking = "";
+  const rest = q.replace(ASKING, (whole, word?: string) => {
+    asking ||= word ?? "";
+    return word ? "" : whole;
+  });
+  const words = topicWordsIn(rest);
+  return { words, key: words.toSorted().join(" "), asking, query: words.length > 0 ? rest : q };
+});
