@@ -155,7 +155,7 @@ const kept = {
   etag: string,
   lastModified: string,
   location: string,
-  /** Fetched with a site's secret, and not for everyone's eyes. */
+  /** Fetched with a site's secret. Parsing clears it for a site that is marked public. */
   restricted: boolean,
   /** What the page's source says of it, which counts for more than the page: a date, and links to add. */
   publishedAt: time,

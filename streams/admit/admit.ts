@@ -2,7 +2,7 @@ import { type Input, Output, type Processor } from "../../platform/runner/proces
 import { signal } from "../../schemas/records/control.js";
 import { OPERATOR, type UrlSubmitted, type UrlsFound, urlsFoundBy } from "../../schemas/records/crawl.js";
 import { knownUrlsTable, sourcesTable } from "../../schemas/tables.js";
-import { crawlChanged, urlsFound, urlsSubmitted, urlsUrgent } from "../../schemas/topics.js";
+import { crawlChanged, reindexSteps, urlsFound, urlsSubmitted, urlsUrgent } from "../../schemas/topics.js";
 import type { Context } from "../../web/scope/context.js";
 import type { CrawlRules } from "../../web/scope/crawl-rules.js";
 import { UNREVIEWED } from "../../web/scope/rule-book.js";
@@ -26,7 +26,7 @@ function asFound({ url: text, anonymous }: UrlSubmitted, rules: CrawlRules, now:
 export const admit: Processor<Context> = {
   name: "admit",
   reads: [urlsSubmitted, urlsFound],
-  writes: [urlsUrgent, crawlChanged],
+  writes: [urlsUrgent, crawlChanged, reindexSteps],
   tables: [knownUrlsTable, sourcesTable],
   maxBytes: 2 << 20,
   rest: { factor: 5, maxMs: 200 },

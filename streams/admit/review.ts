@@ -6,9 +6,9 @@ import { signal } from "../../schemas/records/control.js";
 import { URL_KINDS, urlsFoundBy } from "../../schemas/records/crawl.js";
 import { LINK_NOFOLLOW } from "../../schemas/records/graph.js";
 import { type KnownUrl, knownUrlsTable, type Source, sourcesTable } from "../../schemas/tables.js";
-import { crawlChanged } from "../../schemas/topics.js";
+import { crawlChanged, reindexSteps } from "../../schemas/topics.js";
 import type { CrawlRules } from "../../web/scope/crawl-rules.js";
-import type { RuleBook } from "../../web/scope/rule-book.js";
+import { type RuleBook, readingIn, UNREVIEWED } from "../../web/scope/rule-book.js";
 import { hostOf } from "../../web/url.js";
 import { Admission, FIRST_VISIT_ONLY } from "./admission.js";
 import { Memory } from "./memory.js";
@@ -54,6 +54,11 @@ export async function* review(database: Database, ruleBook: RuleBook, urls: stri
   }
   const scopes = sites.filter(({ removed }) => !removed).map(({ scope }) => scope);
   if (scopes.length > 0) yield changed(await linkedButUnknown(database, rules, scopes));
+  const readsOtherwise = (site: Source) =>
+    !site.removed &&
+    site.rulesHash !== UNREVIEWED &&
+    readingIn(site.rulesHash) !== readingIn(ruleBook.rulesHashOf(site));
+  if (sites.some(readsOtherwise)) yield new Output().send(reindexSteps, [{ afterUrl: "" }]);
   // One step up, so that whatever the operator has written since is newer.
   const reviewed = sources.map((source) => ({
     ...source,

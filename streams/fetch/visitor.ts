@@ -87,8 +87,7 @@ export class Visitor {
         isWanted: errand.isWanted,
       },
     );
-    const restricted = secret !== undefined && !policy?.settings.public;
-    return { ...outcomeOf(task, result), sitemaps, restricted };
+    return { ...outcomeOf(task, result), sitemaps, restricted: secret !== undefined };
   }
 
   private async ask(request: Request, ticket: Ticket) {

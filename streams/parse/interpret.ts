@@ -68,7 +68,9 @@ async function visitOf(page: PageFetched, setting: Listening, output: Output): P
 }
 
 /** Everything that follows from one fetch. */
-export async function interpret(page: PageFetched, setting: Setting): Promise<Output> {
+export async function interpret(fetched: PageFetched, setting: Setting): Promise<Output> {
+  const isPublic = fetched.restricted && setting.rules.policyFor(fetched.task)?.settings.public;
+  const page = isPublic ? { ...fetched, restricted: false } : fetched;
   const output = new Output();
   let indexed: ReadPage | undefined;
   const onIndexed = (read: ReadPage) => {

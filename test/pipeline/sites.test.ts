@@ -174,3 +174,17 @@ test("a secret goes only to its own origin and into no file, and its pages only 
     expect(text.includes(password) || text.includes(authorization)).toBe(false);
   }
 });
+
+test("a site that stops being public, or gets a country, is read again with no fetch", async () => {
+  const site = await startSite({ "/": page("Home", "/pay"), "/pay": page("Salaries") });
+  const settings = (rest) => configured({ sites: [{ url: site.origin, headers: { "x-key": "k" }, ...rest }] });
+  const open = await crawled([], await settings({ public: true }));
+  expect(await open.paths("salaries", { token: null })).toEqual(["/pay"]);
+  await open.stop();
+
+  const closed = await crawled([], await settings({ country: "nz" }), { data: open.data });
+  expect(await closed.paths("salaries", { token: null })).toEqual([]);
+  expect(await closed.paths("salaries")).toEqual(["/pay"]);
+  expect(await closed.sql("SELECT DISTINCT country FROM pages")).toEqual([{ country: "NZ" }]);
+  expect(site.paths().filter((path) => path === "/pay")).toHaveLength(1);
+});

@@ -7,6 +7,8 @@ import { policiesOf, type SitePolicy } from "./site-policy.js";
 
 export const UNREVIEWED = "unreviewed";
 
+export const readingIn = (rulesHash: string): string => rulesHash.split("#")[1] ?? "";
+
 /** Keeps the crawl's rules in step with the sources table. */
 export class RuleBook {
   private readonly policies: Map<string, SitePolicy>;
@@ -38,7 +40,8 @@ export class RuleBook {
   /** What a source's `rulesHash` is once the crawl list is in line with it. */
   rulesHashOf({ url, removed }: Pick<Source, "url" | "removed">): string {
     if (removed) return "removed";
-    return `${this.policies.get(url)?.rulesHash ?? ""}${this.settings.crawl.follow_anywhere ? "+anywhere" : ""}`;
+    const { rulesHash = "", reading = "" } = this.policies.get(url) ?? {};
+    return `${rulesHash}${this.settings.crawl.follow_anywhere ? "+anywhere" : ""}${reading && `#${reading}`}`;
   }
 
   private async fingerprint(): Promise<string> {

@@ -20,6 +20,8 @@ export class SitePolicy {
   private readonly secretHeaders;
   /** Of what decides which URLs are let in. */
   readonly rulesHash: string;
+  /** The settings that are written into a page as it is parsed. */
+  readonly reading: string;
 
   constructor(readonly settings: SiteSettings) {
     const { include, exclude, max_depth, max_pages } = settings;
@@ -28,6 +30,7 @@ export class SitePolicy {
     this.secretHeaders = secretHeadersOf(settings);
     const rules = JSON.stringify([include, exclude, max_depth, max_pages]);
     this.rulesHash = createHash("sha256").update(rules).digest("hex").slice(0, 16);
+    this.reading = `${settings.public ? "public" : ""}${settings.country ?? ""}`;
   }
 
   refusalOf(url: string, depth: number): string | undefined {
