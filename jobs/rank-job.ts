@@ -9,6 +9,8 @@ import { createGraphRanker } from "./rank/rank-graph.js";
 
 /** While pages are still coming in, a pass would soon be out of date, so passes get a small share of the time. */
 const BUSY_REST = { factor: 20, leastMs: 10_000 };
+/** So do they under a steady trickle of changes, although the first few are ranked at once. */
+const TRICKLE_REST = { step: 0.5, most: 10 };
 
 /** Runs the pass over the link graph whenever the graph has changed. */
 export const rank: Processor<Context> = {
@@ -20,6 +22,7 @@ export const rank: Processor<Context> = {
     const ranker = createGraphRanker(database);
     let last = { endedAt: performance.now(), tookMs: 0 };
     let covered = {};
+    let restFactor = 0;
 
     const lags = async (stage: string, topics: Topic[]) => (await lagOf(log, stage, topics)) > 0;
     const isBusy = async () =>
@@ -32,9 +35,11 @@ export const rank: Processor<Context> = {
       async handle(input) {
         // Signals that came while the last pass was waiting to start are answered already.
         if (distance(covered, input.next) === 0) return new Output();
+        const isTrickle = performance.now() - last.endedAt < last.tookMs * TRICKLE_REST.most;
+        restFactor = isTrickle ? Math.min(TRICKLE_REST.most, restFactor + TRICKLE_REST.step) : 0;
         await waitUntil(async () => {
           const restedMs = performance.now() - last.endedAt;
-          if (restedMs < last.tookMs / 2) return false;
+          if (restedMs < last.tookMs * restFactor) return false;
           return restedMs > Math.max(BUSY_REST.leastMs, last.tookMs * BUSY_REST.factor) || !(await isBusy());
         }, stopping);
         // A pass publishes what differs from the stored standings, so the last one's must be stored.

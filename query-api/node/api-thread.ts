@@ -13,6 +13,7 @@ import { NewsDesk } from "../news/desk.js";
 import type { Bulletin } from "../news/newsroom.js";
 import { newsRoute } from "../news/routes.js";
 import type { Operations } from "../operations.js";
+import { SpareSearchers } from "./spare-searchers.js";
 
 export interface ApiThreadData {
   folder: string;
@@ -32,6 +33,7 @@ export interface MainService {
 const { folder, settings, tokens, servesRegistry, main: port } = workerData as ApiThreadData;
 const main = callThrough<MainService>(port);
 const servers: Listening[] = [];
+const spares = new SpareSearchers({ folder, settings: settings.search });
 let searcher: Searcher | undefined;
 let isReady = false;
 
@@ -62,7 +64,10 @@ const desk = new NewsDesk(settings.news, folder);
 
 const app = createApp({
   finder: desk.around({
-    search: (request) => ask((open) => open.search(request)),
+    search(request) {
+      const here = () => ask((open) => open.search(request));
+      return (isReady && spares.search(request)?.then((result) => result ?? here())) || here();
+    },
     suggest: (q, options) => ask((open) => open.suggest(q, options)),
   }),
   operations,
@@ -94,7 +99,7 @@ const service = {
 
   async refresh(): Promise<void> {
     try {
-      if (searcher) await searcher.refresh();
+      if (searcher) await Promise.all([spares.refresh(), searcher.refresh()]);
       else searcher = await Searcher.open(folder, settings.search);
     } catch (error) {
       if (!(error instanceof CorruptIndex)) throw error;
@@ -109,7 +114,7 @@ const service = {
   async close(): Promise<void> {
     isReady = false;
     await Promise.all(servers.map((server) => server.close()));
-    await searcher?.close();
+    await Promise.all([spares.close(), searcher?.close()]);
   },
 };
 

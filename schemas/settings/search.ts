@@ -17,6 +17,12 @@ export const SearchSettings = z.strictObject({
     .array(z.array(z.string().trim().min(1)).min(2))
     .default([])
     .describe("Groups of words or phrases that mean the same. A search for one also finds the others."),
+  threads: z
+    .int()
+    .min(1)
+    .max(64)
+    .optional()
+    .describe("The most threads that answer searches. By default, one a core, up to 16."),
   memory_mb: z
     .number()
     .int()
