@@ -1,0 +1,5 @@
+# The settings of every Freshet process in docker-compose.kafka.yml.
+api:
+  # The containers' addresses. Visitors come from outside this range.
+  trusted_proxies: [172.28.1.0/24]
+  unlimited: [172.28.1.0/24]
