@@ -1,14 +1,27 @@
 import type { AvroTable, Table } from "../../schemas/tables.js";
 import type { Topic } from "../../schemas/topics.js";
 import type { Database } from "../clickhouse/database.js";
-import type { Position, Reader } from "../log/log.js";
+import type { Message, Position, Reader } from "../log/log.js";
+
+export interface Received {
+  topic: Topic;
+  avro: Buffer;
+  message: Message;
+}
+
+export interface Refusal {
+  message: Message;
+  error: unknown;
+}
 
 /** One batch, as bare Avro by topic. */
 export class Input {
   constructor(
-    private readonly records: readonly { topic: Topic; avro: Buffer }[],
+    private readonly records: readonly Received[],
     /** The offsets that follow this batch, for the partitions that it touches. */
     readonly next: Position = {},
+    /** These become dead letters. */
+    readonly refused: Refusal[] = [],
   ) {}
 
   encoded(topic: Topic): Buffer[] {
@@ -17,6 +30,18 @@ export class Input {
 
   of<T>(topic: Topic<T>): T[] {
     return this.encoded(topic).map((avro) => topic.shape.decode(avro));
+  }
+
+  /** For strangers' records, of which many may be bad: one that `read` throws on is refused, and the batch goes on. */
+  readable<T, Read>(topic: Topic<T>, read: (value: T) => Read): Read[] {
+    return this.records.flatMap((record) => {
+      try {
+        return record.topic === topic ? [read(topic.shape.decode(record.avro))] : [];
+      } catch (error) {
+        this.refused.push({ message: record.message, error });
+        return [];
+      }
+    });
   }
 }
 

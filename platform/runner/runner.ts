@@ -5,7 +5,7 @@ import type { Delivered, Position } from "../log/log.js";
 import type { Logger } from "../logger.js";
 import { type Stores, writeOutput } from "../stores.js";
 import { Persistence } from "./persist.js";
-import { Input, type Lent, Output, type Processor, type Step } from "./processor.js";
+import { Input, type Lent, Output, type Processor, type Received, type Refusal, type Step } from "./processor.js";
 
 const DEFAULT_MAX_BYTES = 4 << 20;
 /** A batch this small and quick shows a quiet pipeline, where latency matters more than batching. */
@@ -102,46 +102,49 @@ export class Runner {
   private async process(processor: Processor<never>, step: Step, batch: Delivered[]): Promise<void> {
     const mayPass = (error: unknown) => error instanceof Unavailable || processor.isJob === true;
     try {
-      const output = await this.persistence.retry(
-        async () => step.handle(await this.decode(processor, batch)),
-        mayPass,
-      );
+      const output = await this.persistence.retry(async () => {
+        const input = await this.decode(processor, batch);
+        // With the batch's own output, so that a batch that is tried again sets nothing aside twice.
+        return this.addDeadLetters(await step.handle(input), processor.name, input.refused);
+      }, mayPass);
       await this.lent.write(output);
     } catch (error) {
       if (this.stopper.signal.aborted) throw error;
-      if (batch.length === 1) return this.giveUp(processor.name, batch[0], error);
+      if (batch.length === 1)
+        return this.lent.write(this.addDeadLetters(new Output(), processor.name, [{ message: batch[0], error }]));
       const half = batch.length >> 1;
       await this.process(processor, step, batch.slice(0, half));
       await this.process(processor, step, batch.slice(half));
     }
   }
 
-  private async decode({ name, reads }: Processor<never>, batch: Delivered[]): Promise<Input> {
-    const records: { topic: Topic; avro: Buffer }[] = [];
-    const unreadable = new Output();
+  private async decode({ reads }: Processor<never>, batch: Delivered[]): Promise<Input> {
+    const records: Received[] = [];
+    const unreadable: Refusal[] = [];
     for (const message of batch) {
       const topic = reads.find((read) => read.name === message.topic) as Topic;
       try {
         const avro = this.stores.codec.unframe(topic, message.value);
-        records.push({ topic, avro: avro instanceof Promise ? await avro : avro });
+        records.push({ topic, message, avro: avro instanceof Promise ? await avro : avro });
       } catch (error) {
         if (error instanceof Unavailable) throw error;
-        this.addDeadLetter(unreadable, name, message, error);
+        unreadable.push({ message, error });
       }
     }
-    await this.lent.write(unreadable);
-    return new Input(records, positionAfter(batch));
+    return new Input(records, positionAfter(batch), unreadable);
   }
 
-  private giveUp(stage: string, message: Delivered, error: unknown): Promise<void> {
-    return this.lent.write(this.addDeadLetter(new Output(), stage, message, error));
-  }
-
-  private addDeadLetter(output: Output, stage: string, { topic, key, value }: Delivered, error: unknown): Output {
-    const reason = messageOf(error).slice(0, 1000);
-    if (output.records.length === 0) this.logger.warn({ stage, topic }, `a record was set aside: ${reason}`);
+  private addDeadLetters(output: Output, stage: string, refused: Refusal[]): Output {
+    if (refused.length === 0) return output;
+    const at = Date.now();
+    const letters = refused.map(({ message: { topic, key, value }, error }) => ({
+      ...{ topic, stage, at, key, value },
+      reason: messageOf(error).slice(0, 1000),
+    }));
+    const [{ topic, reason }] = letters;
     // A dead letter that cannot be stored would otherwise go round for ever.
-    if (topic === deadLetters.name) return output;
-    return output.send(deadLetters, [{ topic, stage, reason, at: Date.now(), key, value }]);
+    if (topic !== deadLetters.name) output.send(deadLetters, letters);
+    const count = letters.length;
+    return output.afterwards(() => this.logger.warn({ stage, topic, count }, `a record was set aside: ${reason}`));
   }
 }

@@ -49,7 +49,7 @@ export const admit: Processor<Context> = {
 
       const admission = new Admission(memory);
       const now = Date.now();
-      for (const submitted of input.of(urlsSubmitted)) admission.add(asFound(submitted, rules, now));
+      for (const one of input.readable(urlsSubmitted, (sent) => asFound(sent, rules, now))) admission.add(one);
       for (const some of found) if (some.via !== "review") admission.add(some);
       const { rows, urgent } = admission;
       return new Output()

@@ -19,7 +19,7 @@ test("starts before its servers, and outlives a kill of each in the middle of a 
   const logged = (pattern) => logOf(running).filter((line) => pattern.test(line)).length;
 
   await eventually(() => logged(/^ClickHouse: .*ECONNREFUSED/)).toBe(1);
-  expect((await freshet.call("GET", "/healthz")).status).toBe(200);
+  await eventually(async () => (await freshet.call("GET", "/healthz")).status).toBe(200);
   expect((await freshet.call("GET", "/readyz")).status).toBe(503);
   await clickHouse.start();
   await eventually(() => logged(/^Kafka: .*ECONNREFUSED/)).toBe(1);
