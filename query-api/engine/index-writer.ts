@@ -17,10 +17,11 @@ import { type Versioned, Versions } from "./writing/versions.js";
 
 export { CorruptIndex };
 
+/** Each is read once, a record at a time, so it may decode its records as they are asked for. */
 export interface Changes {
-  pages: readonly PageTokens[];
-  anchors: readonly PageAnchors[];
-  ranks: readonly RankUpdated[];
+  pages: Iterable<PageTokens>;
+  anchors: Iterable<PageAnchors>;
+  ranks: Iterable<RankUpdated>;
 }
 
 /** Merges read each file straight through, so they need little. */
@@ -42,6 +43,7 @@ export class IndexWriter {
   private versions!: Versions;
   /** Damage that a merge came upon, which every later write reports. */
   private damage?: CorruptIndex;
+  private readonly inverter = new Inverter();
   private readonly encodePage = pageEncoder();
   private readonly merger = new Merger({
     segmentsOf: (kind) => [...this.catalog.shelves[kind].segments.values()],
@@ -141,20 +143,24 @@ export class IndexWriter {
   }
 
   /** Returns the number of the new segment, unless no record was news. */
-  private write<Record extends Versioned>(kind: Kind, records: readonly Record[], encode: Encoder<Record>): number[] {
-    const admitted = this.versions.admit(kind, records, this.manifest.nextSegment);
-    if (admitted.length === 0) return [];
-    const segment = this.startSegment(kind);
+  private write<Record extends Versioned>(kind: Kind, records: Iterable<Record>, encode: Encoder<Record>): number[] {
+    const { inverter } = this;
+    let segment: SegmentWriter | undefined;
+    inverter.startSegment();
     try {
-      const keys = new Inverter();
-      for (const [record, columns] of admitted) segment.addRow([...columns, ...encode(record, keys, segment)]);
-      keys.writeTo(segment);
+      for (const [record, columns] of this.versions.admit(kind, records, this.manifest.nextSegment)) {
+        segment ??= this.startSegment(kind);
+        inverter.startRow();
+        segment.addRow([...columns, ...encode(record, inverter, segment)]);
+      }
+      if (!segment) return [];
+      inverter.writeTo(segment);
       segment.finish();
+      return [segment.id];
     } catch (error) {
-      segment.file.abandon();
+      segment?.file.abandon();
       throw error;
     }
-    return [segment.id];
   }
 
   private commit(added: number[], merged: Segment[], checkpoint: Position | undefined): void {

@@ -2,6 +2,7 @@ import type { SearchSettings } from "../../schemas/settings/search.js";
 import { latinStemmerOf } from "../../text/analysis/stem.js";
 import { boostedRows } from "./ranking/boosts.js";
 import { standingFactor } from "./ranking/formulas.js";
+import { WEIGHTS } from "./ranking/weights.js";
 import { withRoom } from "./storage/bytes.js";
 import type { Catalog, Opened } from "./storage/catalog.js";
 import type { Extent } from "./storage/dictionary.js";
@@ -43,6 +44,8 @@ export class PageTable {
   /** Link rank, trust and spam as one factor, and the operator's factor. Both are 1 unless a record says otherwise. */
   standing = new Float32Array(0);
   boost = new Float32Array(0);
+  /** Below 1 for a page that takes seconds to load. */
+  speed = new Float32Array(0);
   readonly profiles: Profile[] = [
     { host: "", language: "", country: "", fileType: "", slowness: 0, restricted: false, removed: true },
   ];
@@ -81,6 +84,7 @@ export class PageTable {
     this.duplicate = withRoom(this.duplicate, slots);
     this.standing = withRoom(this.standing, slots).fill(1, this.slots, slots);
     this.boost = withRoom(this.boost, slots);
+    this.speed = withRoom(this.speed, slots);
     this.slots = slots;
   }
 
@@ -99,6 +103,7 @@ export class PageTable {
       this.length[slot] = table[at + PAGE_ROW.length];
       this.publishedAt[slot] = table[at + PAGE_ROW.publishedAt];
       this.id[slot] = table[at + ROW.idHigh] * 2 ** 32 + table[at + ROW.idLow];
+      this.speed[slot] = 1 - WEIGHTS.slowness * this.profiles[this.profile[slot]].slowness;
       this.boost[slot] = boosts.get(row) ?? 1;
     }
   }
@@ -194,10 +199,7 @@ export class PageTable {
     const slots: number[] = [];
     for (const segment of this.catalog.shelves.pages.segments.values()) {
       for (const entry of segment.dictionary.withPrefix(prefix, mostKeys)) {
-        const cursor = segment.cursor(entry);
-        for (let row = cursor.next(); row !== END; row = cursor.next()) {
-          if (segment.slots[row] >= 0) slots.push(segment.slots[row]);
-        }
+        for (const row of segment.rowsOf(entry)) if (segment.slots[row] >= 0) slots.push(segment.slots[row]);
       }
     }
     return slots;

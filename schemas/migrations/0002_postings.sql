@@ -11,7 +11,7 @@ CREATE TABLE IF NOT EXISTS freshet.page_tokens (
   fileType LowCardinality(String),
   fetchMs UInt32,
   restricted Bool,
-  terms Array(String),
+  terms String,
   counts Array(UInt32),
   occurrences Array(UInt32),
   text String,
@@ -28,14 +28,13 @@ SELECT
   term,
   url,
   frequency,
-  arrayMap(o -> bitShiftRight(o, 4), own) AS positions,
-  arrayMap(o -> ['body', 'body', 'heading', 'definition', 'description', 'title', 'url', 'boilerplate'][bitAnd(o, 7) + 1], own) AS fields
-FROM freshet.page_tokens FINAL
+  arrayMap(o -> bitShiftRight(o, 6), own) AS positions,
+  arrayMap(o -> ['body', 'body', 'body', 'link', 'heading', 'heading', 'definition', 'description', 'title', 'url', 'boilerplate'][bitAnd(o, 15) + 1], own) AS fields
+FROM (SELECT url, terms, counts, occurrences FROM freshet.page_tokens FINAL WHERE NOT removed AND notEmpty(counts))
 ARRAY JOIN
-  terms AS term,
+  splitByChar('\n', terms) AS term,
   counts AS frequency,
-  arraySplit((o, at) -> at, occurrences, arrayFlatten(arrayMap(n -> arrayMap(i -> i = 0, range(n)), counts))) AS own
-WHERE NOT removed;
+  arraySplit((o, at) -> at, occurrences, arrayFlatten(arrayMap(n -> arrayMap(i -> i = 0, range(n)), counts))) AS own;
 
 CREATE OR REPLACE VIEW dictionary AS
 SELECT term, count() AS pages, sum(frequency) AS occurrences FROM postings GROUP BY term;

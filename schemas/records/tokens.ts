@@ -5,25 +5,34 @@ export const FIELD = {
   body: 0,
   /** The first word of a paragraph, list item or table cell. */
   opening: 1,
-  heading: 2,
-  definition: 3,
-  description: 4,
-  title: 5,
-  url: 6,
-  boilerplate: 7,
+  /** The same, where it stands alone or before a bracket, as in a table of names. */
+  entry: 2,
+  /** A block that is nothing but a link, and so speaks of another page. */
+  link: 3,
+  heading: 4,
+  shortHeading: 5,
+  definition: 6,
+  description: 7,
+  /** From here on, the words are in no passage. */
+  title: 8,
+  url: 9,
+  boilerplate: 10,
 } as const;
-export const FIELD_MASK = 7;
+export const FIELD_MASK = 15;
 /** Set where the term is only a piece of the word that stands there, as `case` is of `snake_case`. */
-export const PIECE = 8;
-export const POSITION_SHIFT = 4;
+export const PIECE = 16;
+/** Set where the word is written all in capitals. */
+export const CAPITALS = 32;
+export const POSITION_SHIFT = 6;
+export const FLAGS_MASK = (1 << POSITION_SHIFT) - 1;
 
 /** What the analyser makes of a page. */
 const analysis = {
-  /** Each term once: in lower case, with its accents and its ending. */
-  terms: array(string),
+  /** Each term once, one a line: in lower case, with its accents and its ending. */
+  terms: string,
   /** For each term, how many of `occurrences` are its own. */
   counts: array(int),
-  /** Term after term, in rising order: `position << POSITION_SHIFT | PIECE | field`. */
+  /** Term after term, in rising order: `position << POSITION_SHIFT | CAPITALS | PIECE | field`. */
   occurrences: array(int),
   /** The text that snippets are cut from, one passage a line. */
   text: string,
@@ -57,7 +66,7 @@ export type PageTokens = ValueOf<typeof PageTokens>;
 export type Analysis = Pick<PageTokens, keyof typeof analysis>;
 
 export const NO_ANALYSIS: Analysis = {
-  terms: [],
+  terms: "",
   counts: [],
   occurrences: [],
   text: "",

@@ -7,7 +7,9 @@ export const SearchSettings = z.strictObject({
         pattern: z
           .string()
           .min(1)
-          .describe("The start of a URL, with or without its scheme. `*` stands for any characters."),
+          .describe(
+            "The start of a URL or of a path, or else any part of a URL. `*` is any text, and a final `$` the end.",
+          ),
         factor: z.number().min(0.01).max(100).describe("Above 1 lifts the pages that match; below 1 buries them."),
       }),
     )

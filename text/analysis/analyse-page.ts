@@ -1,92 +1,104 @@
 import { unescape as percentDecode } from "node:querystring";
 import type { Block, ReadPage } from "../../schemas/page.js";
-import { type Analysis, FIELD, PIECE, POSITION_SHIFT } from "../../schemas/records/tokens.js";
+import { type Analysis, CAPITALS, FIELD, PIECE, POSITION_SHIFT } from "../../schemas/records/tokens.js";
+import { type Layout, layoutOf, throughout } from "./fields.js";
 import { Passages } from "./passages.js";
-import { forEachToken } from "./tokens.js";
+import { TermTable } from "./term-table.js";
+import { spell, spelled } from "./terms.js";
+import { ALL_CAPITALS, SPAN, SPAN_KIND, Spans, STARTS_TOKEN } from "./tokens.js";
 
 /** Positions left empty between blocks, so that no phrase runs from one into the next. */
 const BLOCK_GAP = 4;
+/** An occurrence must fit in a small integer. */
+const LAST_POSITION = 2 ** (30 - POSITION_SHIFT) - 2 ** 16;
 
-/** A page's terms as they come, in two flat lists that are sorted by term at the end. */
+/** A page's terms as they come, in a flat list that is sorted by term at the end. It serves page after page. */
 class Occurrences {
   position = 0;
-  private readonly numbers = new Map<string, number>();
-  private readonly counts: number[] = [];
-  private readonly owners: number[] = [];
-  private readonly values: number[] = [];
+  private readonly terms = new TermTable();
+  /** Pairs of a term's number and an occurrence. */
+  private pairs = new Int32Array(2 ** 16);
+  private used = 0;
 
-  /** The first token of the text counts as `firstField`. */
-  addText(text: string, firstField: number, laterField: number, passages?: Passages): void {
-    let field = firstField;
-    forEachToken(text, ({ words, joined }, start) => {
-      passages?.reach(start, this.position);
-      if (joined) this.add(joined, field);
-      for (const { term, pieces } of words) {
-        this.add(term, field);
-        for (const piece of pieces) this.add(piece, field | PIECE);
-        this.position++;
-      }
-      field = laterField;
-    });
-    this.position += BLOCK_GAP;
+  clear(): void {
+    this.terms.clear();
+    this.position = this.used = 0;
   }
 
-  private add(term: string, flags: number): void {
-    let number = this.numbers.get(term);
-    if (number === undefined) {
-      number = this.counts.push(0) - 1;
-      this.numbers.set(term, number);
+  add(text: string, spans: Spans, { lead, leadEnd, rest }: Layout, passages?: Passages): void {
+    if (this.used + 2 * spans.count > this.pairs.length) {
+      const full = this.pairs;
+      this.pairs = new Int32Array(2 * this.used + 4 * spans.count);
+      this.pairs.set(full);
     }
-    this.counts[number]++;
-    this.owners.push(number);
-    this.values.push((this.position << POSITION_SHIFT) | flags);
+    const { pairs, terms } = this;
+    let { position, used } = this;
+    for (let span = 0; span < spans.count && position < LAST_POSITION; span++) {
+      const start = spans.start(span);
+      const flags = spans.flags(span);
+      if (flags & STARTS_TOKEN) passages?.reach(start, position);
+      const marks = ((flags & SPAN_KIND) === SPAN.piece ? PIECE : 0) | (flags & ALL_CAPITALS ? CAPITALS : 0);
+      pairs[used++] = terms.add(spelled, 0, spell(text, start, spans.end(span)));
+      pairs[used++] = (position << POSITION_SHIFT) | marks | (start < leadEnd ? lead : rest);
+      if ((flags & SPAN_KIND) === SPAN.word) position++;
+    }
+    this.used = used;
+    this.position = Math.min(position + BLOCK_GAP, LAST_POSITION);
   }
 
   byTerm(): Pick<Analysis, "terms" | "counts" | "occurrences"> {
-    const { counts, owners, values } = this;
+    const { pairs, used, terms } = this;
+    const counts = new Array<number>(terms.size).fill(0);
+    for (let at = 0; at < used; at += 2) counts[pairs[at]]++;
     const next = counts.slice();
     for (let number = 0, start = 0; number < counts.length; start += counts[number++]) next[number] = start;
-    const occurrences = values.slice();
-    for (let at = 0; at < values.length; at++) occurrences[next[owners[at]]++] = values[at];
-    return { terms: [...this.numbers.keys()], counts, occurrences };
+    const occurrences = new Array<number>(used / 2);
+    for (let at = 0; at < used; at += 2) occurrences[next[pairs[at]]++] = pairs[at + 1];
+    return { terms: terms.lines(), counts, occurrences };
   }
 }
+
+const occurrences = new Occurrences();
+const spans = new Spans();
 
 /** The path of an address as words, less the ending that names a file's type. */
 function wordsInPath(url: string): string {
   const path = URL.parse(url)?.pathname ?? "";
-  return percentDecode(path.replace(/(\/index)?\.[a-z]{2,5}$/i, "")).normalize();
+  return percentDecode(path.replace(/(\/index)?\.[a-z]{2,5}$/i, ""));
 }
 
-const FIELDS_OF_ROLE: Record<Block["role"], [first: number, later: number]> = {
-  body: [FIELD.opening, FIELD.body],
-  heading: [FIELD.heading, FIELD.heading],
-  // What follows a defined name is mostly its parameters or its type.
-  definition: [FIELD.definition, FIELD.opening],
-  boilerplate: [FIELD.boilerplate, FIELD.boilerplate],
-};
+/** Text below U+0300 is in composed form already, and asking ICU costs more than looking. */
+const composed = (text: string) => (/[\u0300-\uffff]/.test(text) ? text.normalize() : text);
+
+type PageText = Pick<ReadPage, "title" | "description" | "blocks"> & Partial<Pick<ReadPage, "links">>;
 
 /** Everything that the index needs of a page's text. */
-export function analysePage(url: string, page: Pick<ReadPage, "title" | "description" | "blocks">): Analysis {
-  const occurrences = new Occurrences();
+export function analysePage(url: string, page: PageText): Analysis {
   const passages = new Passages();
-  const addShown = (block: Block, first: number, later: number) => {
-    const text = block.text.normalize();
-    passages.startBlock({ ...block, text }, occurrences.position);
-    occurrences.addText(text, first, later, passages);
+  const linkTexts = new Set<string>();
+  for (const link of page.links ?? []) if (!link.inMenu && link.url !== url) linkTexts.add(link.text);
+
+  const addUnshown = (written: string, field: number) => {
+    const text = composed(written);
+    occurrences.add(text, spans.read(text), throughout(field));
+  };
+  const addShown = (block: Block, layout?: Layout) => {
+    const text = composed(block.text);
+    spans.read(text);
+    passages.startBlock(block, text, occurrences.position);
+    occurrences.add(text, spans, layout ?? layoutOf(block, text, spans, linkTexts), passages);
     passages.endBlock();
   };
 
-  occurrences.addText(page.title.normalize(), FIELD.title, FIELD.title);
-  occurrences.addText(wordsInPath(url), FIELD.url, FIELD.url);
-  if (page.description) {
-    addShown({ text: page.description, role: "body", level: 0, fragment: "" }, FIELD.description, FIELD.description);
-  }
+  occurrences.clear();
+  addUnshown(page.title, FIELD.title);
+  addUnshown(wordsInPath(url), FIELD.url);
+  if (page.description)
+    addShown({ text: page.description, role: "body", level: 0, fragment: "" }, throughout(FIELD.description));
   const hasMainText = page.blocks.some(({ role }) => role !== "boilerplate");
   for (const block of page.blocks) {
-    const [first, later] = FIELDS_OF_ROLE[hasMainText ? block.role : "body"];
-    if (first === FIELD.boilerplate) occurrences.addText(block.text.normalize(), first, later);
-    else if (block.text) addShown(block, first, later);
+    if (block.role === "boilerplate" && hasMainText) addUnshown(block.text, FIELD.boilerplate);
+    else if (block.text) addShown(block);
   }
   return { ...occurrences.byTerm(), ...passages.finish() };
 }

@@ -1,4 +1,3 @@
-const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 /** Accents, and the vowel points that Hebrew and Arabic mostly leave out. Other scripts' marks are letters. */
 const ACCENTS = /[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|\u0640|\u0670/g;
 const PLAIN_LETTERS: Record<string, string> = {
@@ -17,10 +16,6 @@ const PLAIN_LETTERS: Record<string, string> = {
 const SPECIAL_LETTERS = new RegExp(`[${Object.keys(PLAIN_LETTERS).join("")}]`, "g");
 
 export const isAscii = (text: string): boolean => !/[\u0080-\uffff]/.test(text);
-
-/** A word as it is stored: in lower case and of the usual width, with its accents. */
-export const termOf = (word: string): string =>
-  isAscii(word) ? word.toLowerCase() : word.replace(INVISIBLE, "").normalize("NFKC").toLowerCase();
 
 /** A term as it is compared: without accents and ligatures. */
 export function fold(term: string): string {

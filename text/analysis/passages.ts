@@ -20,7 +20,7 @@ export class Passages {
   /** How much of the block is in a passage already. */
   private taken = 0;
 
-  startBlock({ text, fragment, role }: Block, position: number): void {
+  startBlock({ fragment, role }: Block, text: string, position: number): void {
     if (this.positions.length === 0) this.positions.push(position);
     if (this.line && (fragment || role === "heading" || this.line.length >= ENOUGH_CHARACTERS)) this.cut(position);
     if (fragment || role === "heading") {
@@ -36,7 +36,10 @@ export class Passages {
   /** A token starts at `start` in the block. */
   reach(start: number, position: number): void {
     const length = this.line.length + start - this.taken;
-    if (length < ENOUGH_CHARACTERS) return;
+    if (length >= ENOUGH_CHARACTERS) this.cutIfFit(start, length, position);
+  }
+
+  private cutIfFit(start: number, length: number, position: number): void {
     const afterSpace = this.block[start - 1] === " ";
     const afterSentence = afterSpace ? ".!?".includes(this.block[start - 2]) : this.block[start - 1] === "。";
     if (!afterSentence && length < MOST_CHARACTERS + (afterSpace ? 0 : 40)) return;

@@ -1,134 +1,165 @@
-import { termOf } from "./fold.js";
-import { memo } from "./memo.js";
+// The one tokeniser, for pages, anchors, queries and snippets. It finds where terms stand and makes no strings.
+// A token is words with no space between them, such as `os.path.join`, or one character of a script without spaces.
 
-/** What takes one position in a text. */
-export interface Word {
-  term: string;
-  /** Of `snake_case`, `camelCase` or `C++`: the words inside it. */
-  pieces: string[];
-  /** Where it stands in its token. */
-  start: number;
-  end: number;
-}
+/** What a span is. Each word takes one position, which it shares with the spans of other kinds just before it. */
+export const SPAN = {
+  word: 0,
+  /** Of `snake_case`, `camelCase` or `C++`: one of the words inside it. */
+  piece: 1,
+  /** All of a token's words as one term, or a character of a script without spaces with the next one. */
+  joined: 2,
+} as const;
+export const SPAN_KIND = 3;
+/** Marks that are added to a span's kind. */
+export const STARTS_TOKEN = 4;
+export const UNSPACED_SCRIPT = 8;
+export const ALL_CAPITALS = 16;
 
-/** Words with no space between them, such as `os.path.join`, or one character of a script that uses no spaces. */
-export interface Token {
-  words: Word[];
-  /** The words as one term, or the character with the next one. "" for a word that stands alone. */
-  joined: string;
-  unspaced: boolean;
-}
+const [UNKNOWN, OTHER, JOINER, UNSPACED, LOWER, UPPER, DIGIT, CASELESS, UNDERSCORE, MARK] = [
+  0, 1, 2, 4, 8, 16, 32, 64, 128, 256,
+];
+const LETTER = LOWER | UPPER | DIGIT | CASELESS | UNDERSCORE;
 
-const UNKNOWN = 0;
-const OTHER = 1;
-const LETTER = 2;
-const MARK = 3;
-const UNSPACED = 4;
-const JOINER = 5;
-
-const MAX_TERM_LENGTH = 80;
 const MAX_PIECES = 8;
 const MAX_TOKEN_LENGTH = 256;
+const [HASH, PLUS] = [35, 43];
 
-const kinds = new Uint8Array(0x110000);
+const classes = new Uint16Array(0x110000);
 
 function classify(character: string): number {
   if (/\p{M}|[\u00ad\u2060\uff9e\uff9f]|\u200c|\u200d/u.test(character)) return MARK;
   if (/[-.'’]/.test(character)) return JOINER;
-  if (!/[\p{L}\p{N}_]/u.test(character)) return OTHER;
-  return /[\p{sc=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Mymr}]/u.test(character)
-    ? UNSPACED
-    : LETTER;
+  if (character === "_") return UNDERSCORE;
+  if (/[^\p{L}\p{N}]|\p{Default_Ignorable_Code_Point}/u.test(character)) return OTHER;
+  if (/[\p{sc=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Mymr}]/u.test(character))
+    return UNSPACED;
+  if (/\p{Ll}/u.test(character)) return LOWER;
+  if (/\p{Lu}/u.test(character)) return UPPER;
+  return /\p{N}/u.test(character) ? DIGIT : CASELESS;
 }
 
-function kindAt(text: string, at: number): number {
+function unusualClassAt(text: string, at: number): number {
+  const code = text.codePointAt(at) as number;
+  // The second half of a pair goes wherever the first half went.
+  if (code >= 0xdc00 && code <= 0xdfff) return MARK;
+  if (classes[code] === UNKNOWN) classes[code] = classify(String.fromCodePoint(code));
+  return code >= 0xd800 && code < 0xdc00 ? OTHER : classes[code];
+}
+
+function classAt(text: string, at: number): number {
   if (at >= text.length) return OTHER;
-  let code = text.charCodeAt(at);
-  if (code >= 0xd800 && code <= 0xdfff) {
-    // The second half of a pair goes wherever the first half went.
-    if (code >= 0xdc00) return MARK;
-    code = text.codePointAt(at) ?? code;
-  }
-  if (kinds[code] === UNKNOWN) kinds[code] = classify(String.fromCodePoint(code));
-  return kinds[code];
+  const code = text.charCodeAt(at);
+  return (code < 0xd800 && classes[code]) || unusualClassAt(text, at);
 }
 
 function endOfCharacter(text: string, start: number): number {
   let end = start + 1;
-  while (end - start < 8 && kindAt(text, end) === MARK) end++;
+  while (end - start < 8 && classAt(text, end) === MARK) end++;
   return end;
 }
 
-function endOfSpacedToken(text: string, start: number): number {
-  let end = start + 1;
-  for (; end - start < MAX_TOKEN_LENGTH; end++) {
-    const kind = kindAt(text, end);
-    if (kind !== LETTER && kind !== MARK && !(kind === JOINER && kindAt(text, end + 1) === LETTER)) break;
-  }
-  // C++, g++ and F# are names, where a sign after a longer word is only a sign.
-  if (end - start > 1) return end;
-  if (text.startsWith("++", end)) return end + 2;
-  return text[end] === "#" && kindAt(text, end + 1) !== LETTER ? end + 1 : end;
+function startsPiece(text: string, at: number): boolean {
+  if (classAt(text, at) !== UPPER) return false;
+  const before = classAt(text, at - 1);
+  if (before === UPPER) return classAt(text, at + 1) === LOWER && classAt(text, at + 2) === LOWER;
+  return before === LOWER || before === DIGIT;
 }
 
-const clipped = (word: string) => termOf(word).slice(0, MAX_TERM_LENGTH).toWellFormed();
+/** The places of a text's terms, in order. One of these is filled again for text after text. */
+export class Spans {
+  count = 0;
+  private values = new Int32Array(3 * 256);
+  private pendingMarks = 0;
 
-function wordAt(written: string, start: number): Word {
-  const term = clipped(written);
-  const pieces = /^[a-z]+$/.test(written)
-    ? []
-    : written
-        .split(/[_+#]+|(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u, MAX_PIECES)
-        .map(clipped)
-        .filter((piece, at, all) => piece !== "" && piece !== term && all.indexOf(piece) === at);
-  return { term, pieces, start, end: start + written.length };
-}
-
-const spacedToken = memo(40_000, (written): Token => {
-  const words: Word[] = [];
-  let start = 0;
-  for (const text of written.split(/[-.'’]/)) {
-    const word = wordAt(text, start);
-    if (/[^_]/.test(word.term)) words.push(word);
-    start += text.length + 1;
+  start(span: number): number {
+    return this.values[3 * span];
   }
-  return { words, joined: words.length > 1 ? clipped(written.replace(/[-'’]/g, "")) : "", unspaced: false };
-});
 
-const unspacedToken = memo(20_000, (pair): Token => {
-  const end = endOfCharacter(pair, 0);
-  const term = clipped(pair.slice(0, end));
-  return {
-    words: term ? [{ term, pieces: [], start: 0, end }] : [],
-    joined: end < pair.length ? clipped(pair) : "",
-    unspaced: true,
-  };
-});
-
-/** The one tokeniser, for pages, anchors, queries and snippets. `end` is where the token's `joined` form ends. */
-export function forEachToken(text: string, visit: (token: Token, start: number, end: number) => void): void {
-  for (let start = 0; start < text.length; ) {
-    const kind = kindAt(text, start);
-    if (kind === LETTER) {
-      const end = endOfSpacedToken(text, start);
-      const token = spacedToken(text.slice(start, end));
-      if (token.words.length > 0) visit(token, start, end);
-      start = end;
-    } else if (kind === UNSPACED) {
-      const next = endOfCharacter(text, start);
-      const end = kindAt(text, next) === UNSPACED ? endOfCharacter(text, next) : next;
-      const token = unspacedToken(text.slice(start, end));
-      if (token.words.length > 0) visit(token, start, end);
-      start = next;
-    } else start++;
+  end(span: number): number {
+    return this.values[3 * span + 1];
   }
-}
 
-/** The terms of a text, one for each position. */
-export function termsOf(text: string): string[] {
-  const terms: string[] = [];
-  forEachToken(text.normalize(), ({ words }) => {
-    for (const { term } of words) terms.push(term);
-  });
-  return terms;
+  /** One of `SPAN`, with its marks. */
+  flags(span: number): number {
+    return this.values[3 * span + 2];
+  }
+
+  read(text: string): this {
+    this.count = 0;
+    for (let at = 0; at < text.length; ) {
+      const first = classAt(text, at);
+      this.pendingMarks = STARTS_TOKEN;
+      if (first & LETTER) at = this.readSpaced(text, at, first);
+      else if (first === UNSPACED) at = this.readUnspaced(text, at);
+      else at++;
+    }
+    return this;
+  }
+
+  private add(start: number, end: number, flags: number): void {
+    const at = 3 * this.count++;
+    if (at === this.values.length) {
+      const full = this.values;
+      this.values = new Int32Array(2 * at);
+      this.values.set(full);
+    }
+    this.values[at] = start;
+    this.values[at + 1] = end;
+    this.values[at + 2] = flags | this.pendingMarks;
+    this.pendingMarks = 0;
+  }
+
+  private readUnspaced(text: string, start: number): number {
+    const end = endOfCharacter(text, start);
+    if (classAt(text, end) === UNSPACED) this.add(start, endOfCharacter(text, end), SPAN.joined | UNSPACED_SCRIPT);
+    this.add(start, end, SPAN.word | UNSPACED_SCRIPT);
+    return end;
+  }
+
+  private readSpaced(text: string, start: number, first: number): number {
+    let end = start + 1;
+    let later = 0;
+    for (; end - start < MAX_TOKEN_LENGTH; end++) {
+      const next = classAt(text, end);
+      if (!(next & (LETTER | MARK)) && !(next === JOINER && classAt(text, end + 1) & LETTER)) break;
+      later |= next;
+    }
+    // C++, g++ and F# are names, where a sign after a longer word is only a sign.
+    if (end - start === 1 && end < text.length && first & (LOWER | UPPER)) {
+      const sign = text.charCodeAt(end);
+      const isSharp = sign === HASH && !(classAt(text, end + 1) & LETTER);
+      const signs = isSharp ? 1 : sign === PLUS && text[end + 1] === "+" ? 2 : 0;
+      if (signs > 0) this.add(start, end, SPAN.piece);
+      end += signs;
+    }
+    if (first !== UNDERSCORE && !(later & (JOINER | UPPER | UNDERSCORE))) {
+      this.add(start, end, SPAN.word);
+      return end;
+    }
+    if (later & JOINER) this.add(start, end, SPAN.joined);
+    const before = this.count;
+    for (let at = start; at < end; ) at = this.readWord(text, at, end) + 1;
+    if (later & JOINER && this.count === before) this.count--;
+    return end;
+  }
+
+  /** Up to the next joiner. */
+  private readWord(text: string, start: number, tokenEnd: number): number {
+    const limit = this.count + MAX_PIECES;
+    let end = start;
+    let piece = start;
+    let seen = 0;
+    for (; end < tokenEnd; end++) {
+      const next = classAt(text, end);
+      if (next === JOINER) break;
+      seen |= next;
+      if (next !== UNDERSCORE && !(next === UPPER && end > piece && startsPiece(text, end))) continue;
+      if (end > piece && this.count < limit) this.add(piece, end, SPAN.piece);
+      piece = next === UNDERSCORE ? end + 1 : end;
+    }
+    if (piece > start && end > piece) this.add(piece, end, SPAN.piece);
+    const capitals = end - start > 1 && (seen & (UPPER | LOWER)) === UPPER ? ALL_CAPITALS : 0;
+    if (seen & ~UNDERSCORE) this.add(start, end, SPAN.word | capitals);
+    return end;
+  }
 }

@@ -12,6 +12,7 @@ function parseSite(text: string, withSubdomains: boolean) {
   const url = URL.parse(`freshet://${text.replace(/^[a-z]+:\/\//i, "").replace(/^\*?\./, "")}`);
   const name = URL.parse(`http://${url?.hostname ?? ""}`)?.hostname;
   const hasHost = (host: string) => {
+    if (!name || !host.includes(name)) return false;
     const [, own, port] = /^(.*?)(?::(\d+))?$/.exec(host) ?? [];
     const portFits = !url?.port || (port ? port === url.port : url.port === "80" || url.port === "443");
     return portFits && (own === name || (withSubdomains && own.endsWith(`.${name}`)));
@@ -21,15 +22,19 @@ function parseSite(text: string, withSubdomains: boolean) {
 
 const primaryLanguage = (tag: string) => tag.toLowerCase().split(/[-_]/)[0];
 
+function among(slots: number[]): (slot: number) => boolean {
+  const members = new Set(slots);
+  return (slot) => members.has(slot);
+}
+
 /** Which pages a search may return, and what it prefers among them. */
 export class Filter {
   /** Whether it lets through every page that the caller can see. */
   readonly isOpen: boolean;
   readonly mostPreference: number;
-  private readonly profileTests: ((profile: Profile) => boolean)[] = [];
   private readonly slotTests: ((slot: number) => boolean)[] = [];
-  /** For each profile met so far: its factor, or 0 where it is filtered out. */
-  private readonly preferences: number[] = [];
+  /** Where the caller names the only pages that may match: their slots. */
+  readonly only?: number[];
   private readonly country?: string;
 
   constructor(
@@ -40,18 +45,22 @@ export class Filter {
     urls?: readonly string[],
   ) {
     this.country = country?.toUpperCase();
-    if (country) this.profileTests.push((profile) => profile.country === "" || profile.country === this.country);
-    if (lang) this.profileTests.push((profile) => profile.language === primaryLanguage(lang));
+    if (country)
+      this.slotTests.push(this.byProfile((profile) => profile.country === "" || profile.country === this.country));
+    if (lang) this.slotTests.push(this.testOf({ kind: "lang", value: lang, negated: false }));
     if (site) {
       const { hasHost } = parseSite(site, false);
-      this.profileTests.push(({ host }) => hasHost(host));
+      this.slotTests.push(this.byProfile(({ host }) => hasHost(host)));
     }
     if (from !== undefined || to !== undefined) this.slotTests.push(this.publishedIn(from, to));
     if (standingAt !== undefined) {
       const isRecent = this.publishedIn(standingAt);
       this.slotTests.push((slot) => !isRecent(slot));
     }
-    if (urls) this.slotTests.push(this.under(urls.map(addressKey)));
+    if (urls) {
+      this.only = urls.flatMap((url) => table.slotsUnder(addressKey(url)));
+      this.slotTests.push(among(this.only));
+    }
     // `site:a site:b` means either, since no page could be on both.
     const wanted = (kind: string) => conditions.filter((each) => each.kind === kind && !each.negated);
     for (const kind of new Set(conditions.map((condition) => condition.kind))) {
@@ -62,29 +71,21 @@ export class Filter {
       const test = this.testOf(condition);
       this.slotTests.push((slot) => !test(slot));
     }
-    this.isOpen = this.profileTests.length + this.slotTests.length === 0;
+    this.isOpen = this.slotTests.length === 0;
     this.mostPreference = country ? 1 + WEIGHTS.localCountry : 1;
   }
 
   passes(slot: number): boolean {
     if (this.table.access[slot] < this.audience) return false;
     if (this.isOpen) return true;
-    if (this.preference(slot) === 0) return false;
-    for (const test of this.slotTests) if (!test(slot)) return false;
+    for (let at = 0; at < this.slotTests.length; at++) if (!this.slotTests[at](slot)) return false;
     return true;
   }
 
-  /** The factor for a page's country and speed. */
+  /** The factor for a page's country. */
   preference(slot: number): number {
-    const number = this.table.profile[slot];
-    this.preferences[number] ??= this.preferenceOf(this.table.profiles[number]);
-    return this.preferences[number];
-  }
-
-  private preferenceOf(profile: Profile): number {
-    if (!this.profileTests.every((test) => test(profile))) return 0;
-    const isLocal = profile.country !== "" && profile.country === this.country;
-    return (1 - WEIGHTS.slowness * profile.slowness) * (isLocal ? 1 + WEIGHTS.localCountry : 1);
+    const { country, table } = this;
+    return country && table.profiles[table.profile[slot]].country === country ? this.mostPreference : 1;
   }
 
   private testOf(condition: Condition): (slot: number) => boolean {
@@ -102,21 +103,18 @@ export class Filter {
     const { hasHost, path } = parseSite(value, true);
     if (!path) return this.byProfile(({ host }) => hasHost(host));
     const hosts = new Set(this.table.profiles.map(({ host }) => host).filter(hasHost));
-    return this.under([...hosts].map((host) => addressPrefix(host + path)));
+    return among([...hosts].flatMap((host) => this.table.slotsUnder(addressPrefix(host + path))));
   }
 
   private byProfile(test: (profile: Profile) => boolean): (slot: number) => boolean {
-    const known: boolean[] = [];
+    const { table } = this;
+    // 0 until a page with the profile is met.
+    const verdicts = new Int8Array(table.profiles.length);
     return (slot) => {
-      const number = this.table.profile[slot];
-      known[number] ??= test(this.table.profiles[number]);
-      return known[number];
+      const number = table.profile[slot];
+      if (verdicts[number] === 0) verdicts[number] = test(table.profiles[number]) ? 1 : -1;
+      return verdicts[number] > 0;
     };
-  }
-
-  private under(prefixes: string[]): (slot: number) => boolean {
-    const slots = new Set(prefixes.flatMap((prefix) => this.table.slotsUnder(prefix)));
-    return (slot) => slots.has(slot);
   }
 
   private publishedIn(from = Number.NEGATIVE_INFINITY, to = Number.POSITIVE_INFINITY): (slot: number) => boolean {

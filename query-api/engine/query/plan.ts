@@ -1,3 +1,4 @@
+import type { Manner } from "../ranking/weights.js";
 import type { List } from "./vocabulary.js";
 
 /** Each word has one bit of a 32-bit mask, and the two highest bits have other uses. */
@@ -36,6 +37,7 @@ export interface Step {
   /** Its place among the query's words, stop words included. */
   place: number;
   isStopWord: boolean;
+  capitals: boolean;
 }
 
 /** A query, looked up in one index. */
@@ -47,7 +49,10 @@ export interface Plan {
   phrases: Phrase[][];
   excludedWords: List[];
   excludedPhrases: Phrase[];
+  /** A query of nothing but stop words means them in a row, so the pages that have them so come first. */
+  saying?: Phrase;
   steps: Step[];
+  manner: Manner;
   /** Each corrected word as it was typed, and what was searched for instead. */
   corrections: Map<string, string>;
   /** For each term that was weighed, how many pages of this index have it. */

@@ -1,12 +1,11 @@
 import { isStopWord, languageOfStopWords } from "../../../text/analysis/stop-words.js";
-import { termsOf } from "../../../text/analysis/tokens.js";
+import { termsOf, type Unit, unitsOf } from "../../../text/analysis/words.js";
 import { rarity } from "../ranking/formulas.js";
 import { WEIGHTS } from "../ranking/weights.js";
 import type { Statistics } from "../types.js";
 import type { Clause, ParsedQuery } from "./parse.js";
 import { MAX_WORDS, type Need, type Phrase, type Plan, type PlannedWord } from "./plan.js";
 import type { Synonyms } from "./synonyms.js";
-import { type Unit, unitsOf } from "./units.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 /** Limits on what one query may cost. What is past them is left out. */
@@ -23,6 +22,7 @@ export interface PlanOptions {
   statistics?: Statistics;
 }
 
+const isShort = (units: Unit[]) => units.length <= MAX_UNITS_FOR_STOP_WORDS;
 const isStrict = ({ quoted, inTitle }: Clause) => quoted || inTitle;
 
 export const planQuery = (query: ParsedQuery, options: PlanOptions): Plan => new Planner(options).plan(query);
@@ -34,12 +34,14 @@ class Planner {
     phrases: [],
     excludedWords: [],
     excludedPhrases: [],
+    saying: undefined,
     steps: [],
+    manner: WEIGHTS.lookUp,
     corrections: new Map(),
     frequencies: new Map(),
   };
   private readonly words = new Map<string, PlannedWord>();
-  private readonly bonuses = new Map<string, PlannedWord>();
+  private readonly bonuses: PlannedWord[] = [];
   private readonly needOfUnit = new Map<Unit, Need>();
   private correctionsTried = 0;
   private readonly vocabulary: Vocabulary;
@@ -53,7 +55,7 @@ class Planner {
     const parsed = groups
       .map((group) =>
         group.flatMap((clause) => {
-          const units = unitsOf(clause).slice(0, room);
+          const units = unitsOf(clause.text).slice(0, room);
           room -= units.length;
           return units.length > 0 ? [{ clause, units }] : [];
         }),
@@ -61,6 +63,9 @@ class Planner {
       .filter((group) => group.length > 0);
     const all = parsed.flat().flatMap(({ units }) => units);
     const stopWords = this.stopWordsAmong(all);
+    const isSaying = stopWords.size === all.length;
+    // In a short query, a word in capitals is a name or a keyword.
+    for (const unit of all) if (isSaying || (unit.capitals && isShort(all))) stopWords.delete(unit);
 
     const isPlain = (group: (typeof parsed)[number]) => group.length === 1 && !isStrict(group[0].clause);
     for (const group of parsed) if (!isPlain(group)) this.addGroup(group);
@@ -72,7 +77,10 @@ class Planner {
     this.addSynonyms(plain);
     this.result.needs.push(...new Set(plain.flatMap((unit) => this.needOfUnit.get(unit) ?? [])));
 
-    this.addName(all);
+    if (this.result.needs.length > WEIGHTS.shortQuery) this.result.manner = WEIGHTS.question;
+    if (isSaying && plain.length === all.length && all.length > 1 && excluded.length === 0)
+      this.result.saying = this.phraseOf({ text: all.map(({ term }) => term).join(" "), quoted: true, inTitle: false });
+    this.addTopic(all);
     this.addSteps(all, stopWords);
     for (const clause of excluded) this.exclude(clause);
     const required = this.result.needs.reduce(
@@ -81,25 +89,23 @@ class Planner {
     );
     const isRequired = ({ bit }: PlannedWord) => Number((bit & required) !== 0);
     const inOrder = [...this.words.values()].sort((a, b) => isRequired(b) - isRequired(a) || b.weight - a.weight);
-    this.result.words = [...inOrder, ...this.bonuses.values()];
+    this.result.words = [...inOrder, ...this.bonuses];
     return this.result;
   }
 
-  /** None where they are all that the query has. */
   private stopWordsAmong(units: Unit[]): Set<Unit> {
     const language = languageOfStopWords(
       units.map(({ folded }) => folded),
       this.vocabulary.languages,
     );
-    const stopWords = units.filter(({ folded }) => isStopWord(folded, language));
-    return new Set(stopWords.length < units.length ? stopWords : []);
+    return new Set(units.filter(({ folded }) => isStopWord(folded, language)));
   }
 
   private frequency(term: string): number {
-    const { pages } = this.vocabulary.forms(term);
-    this.result.frequencies.set(term, pages);
+    const { frequency } = this.vocabulary.forms(term);
+    this.result.frequencies.set(term, frequency);
     const given = this.options.statistics?.frequencies;
-    return given && Object.hasOwn(given, term) ? given[term] : pages;
+    return given && Object.hasOwn(given, term) ? given[term] : frequency;
   }
 
   private rarity(term: string): number {
@@ -112,12 +118,8 @@ class Planner {
     const added = terms.filter((term) => !this.words.has(term));
     if (this.words.size + added.length > MAX_WORDS || terms.some((term) => this.frequency(term) === 0)) return 0;
     for (const term of new Set(added)) {
-      this.words.set(term, {
-        label: term,
-        ...this.vocabulary.forms(term),
-        weight: weightOf(term),
-        bit: 1 << this.words.size,
-      });
+      const { lists, pages } = this.vocabulary.forms(term);
+      this.words.set(term, { label: term, lists, pages, weight: weightOf(term), bit: 1 << this.words.size });
     }
     return terms.reduce((mask, term) => mask | (this.words.get(term)?.bit ?? 0), 0);
   }
@@ -133,7 +135,7 @@ class Planner {
     const term = this.correctionsTried++ < MAX_CORRECTIONS && this.vocabulary.correction(unit.term);
     if (!term) return;
     this.result.corrections.set(unit.typed, term);
-    Object.assign(unit, unitsOf({ text: term })[0]);
+    Object.assign(unit, unitsOf(term)[0]);
   }
 
   private addNeed(unit: Unit): void {
@@ -142,6 +144,8 @@ class Planner {
     if (!twin && this.words.size >= MAX_WORDS) return;
     const need = twin ?? { label: typed, masks: [], weight: this.rarity(term), required: false };
     this.needOfUnit.set(unit, need);
+    const repeated = twin && this.words.get(term);
+    if (repeated) repeated.weight += WEIGHTS.repeat * twin.weight;
     const own = this.maskOf([term]) || (this.hasPieces(unit) ? this.maskOf(pieces) : 0);
     const whole = partOf ? this.maskOf([partOf], () => WEIGHTS.joined * this.rarity(partOf)) : 0;
     need.masks.push(...[own, whole].filter((mask) => mask !== 0 && !need.masks.includes(mask)));
@@ -177,28 +181,26 @@ class Planner {
     }
   }
 
-  private addName(units: Unit[]): void {
+  private addTopic(units: Unit[]): void {
     if (units.length === 0) return;
-    const { lists } = this.vocabulary.named(units.map(({ folded }) => folded));
-    const weight = WEIGHTS.name * this.result.needs.reduce((sum, need) => sum + need.weight, 0);
-    this.bonuses.set("name", { label: "the whole query as a title or anchor", lists, pages: 0, weight, bit: 0 });
+    const lists = this.vocabulary.about(units);
+    const weight = WEIGHTS.topic * this.result.needs.reduce((sum, need) => sum + need.weight, 0);
+    this.bonuses.push({ label: "the whole query as a title or anchor", lists, pages: 0, weight, bit: 0 });
   }
 
   private addSteps(units: Unit[], stopWords: Set<Unit>): void {
     for (const [place, unit] of units.entries()) {
       const isStop = stopWords.has(unit);
-      if (
-        isStop ? units.length > MAX_UNITS_FOR_STOP_WORDS || this.result.needs.length === 0 : !this.words.has(unit.term)
-      )
-        continue;
-      const lists = this.vocabulary.forms(unit.term).lists.filter(({ segment }) => segment.kind === "pages");
+      if (isStop ? !isShort(units) || this.result.needs.length === 0 : !this.words.has(unit.term)) continue;
+      const { lists } = this.vocabulary.forms(unit.term);
       const weight = isStop ? Math.max(WEIGHTS.stopWord, this.rarity(unit.term)) : this.rarity(unit.term);
-      if (this.result.steps.length < MAX_WORDS) this.result.steps.push({ lists, weight, place, isStopWord: isStop });
+      if (this.result.steps.length < MAX_WORDS)
+        this.result.steps.push({ lists, weight, place, isStopWord: isStop, capitals: unit.capitals });
     }
   }
 
   private exclude(clause: Clause): void {
-    const units = unitsOf(clause);
+    const units = unitsOf(clause.text);
     if (units.length === 1 && !isStrict(clause))
       this.result.excludedWords.push(...this.vocabulary.forms(units[0].term).lists);
     else if (units.length > 0) this.result.excludedPhrases.push(this.phraseOf(clause));

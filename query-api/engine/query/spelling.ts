@@ -23,7 +23,7 @@ export function editDistance(a: string, b: string): number {
 }
 
 function commonestWithin(word: string, edits: number, prefix: string, vocabulary: Vocabulary): string {
-  const sketch = sketchOf(word, 1);
+  const sketch = sketchOf(word);
   const candidates = new Set<string>();
   for (const { dictionary } of vocabulary.segments) {
     dictionary.sift(toBinary(prefix), (other, ordinal) => {

@@ -1,7 +1,7 @@
 import { memo } from "../../../text/analysis/memo.js";
 import { stem } from "../../../text/analysis/stem.js";
 import { isStopWord } from "../../../text/analysis/stop-words.js";
-import { type Unit, unitsOf } from "./units.js";
+import { type Unit, unitsOf } from "../../../text/analysis/words.js";
 
 /** A run of a query's words, and the terms of something else that it may be called. */
 export interface Synonym {
@@ -19,7 +19,7 @@ export class Synonyms {
 
   constructor(groups: string[][]) {
     for (const group of groups) {
-      const members = group.map((text) => unitsOf({ text: text.normalize() })).filter((units) => units.length > 0);
+      const members = group.map((text) => unitsOf(text.normalize())).filter((units) => units.length > 0);
       for (const member of members) {
         const key = rootsOf(member).join(" ");
         const others = members.filter((other) => other !== member).map(tellingTerms);

@@ -1,10 +1,10 @@
 import { fold } from "../../../text/analysis/fold.js";
 import { memo } from "../../../text/analysis/memo.js";
 import { stem, stemmerFor } from "../../../text/analysis/stem.js";
+import type { Unit } from "../../../text/analysis/words.js";
 import type { Audience, PageTable } from "../page-table.js";
-import { FORM_PARTS, WEIGHTS } from "../ranking/weights.js";
 import type { Entry } from "../storage/dictionary.js";
-import { nameKey, stemmerOfKey, stemPrefix, termOfKey } from "../storage/keys.js";
+import { stemmerOfKey, stemPrefix, termOfKey, topicKey } from "../storage/keys.js";
 import type { Segment } from "../storage/segment.js";
 import { bestCorrection } from "./spelling.js";
 
@@ -15,17 +15,20 @@ export interface List {
   term: string;
   /** It is the word as typed, accents aside. Only these can make a phrase. */
   exact: boolean;
-  /** In `FORM_PARTS`. */
-  weight: number;
+  /** It is that even with its accents. */
+  asTyped: boolean;
 }
 
 export interface Postings {
   lists: List[];
-  /** Visible pages with the word's commonest form. 1 where only anchors have it, and 0 where nothing does. */
+  /** Visible pages with the word's commonest form. */
   pages: number;
+  /** The sum of that count over all forms, which adds up across slices. A trace where only anchors have the word. */
+  frequency: number;
 }
 
 const REMEMBERED_WORDS = 10_000;
+const TRACE = 2 ** -20;
 
 /** For a folded word and some stemmers: each stem's prefix in the dictionary, and the stemmers that give it. */
 const stemsOf = memo(REMEMBERED_WORDS, (wordAndStemmers) => {
@@ -63,25 +66,22 @@ export class Vocabulary {
         for (const entry of segment.dictionary.withPrefix(prefix)) {
           if (!stemmers.includes(stemmerOfKey(entry.key))) continue;
           const term = termOfKey(entry.key);
-          const exact = fold(term) === folded;
-          const weight =
-            term === typed ? FORM_PARTS : exact ? FORM_PARTS - 1 : Math.round(FORM_PARTS * WEIGHTS.otherForm);
-          lists.push({ segment, entry, term, exact, weight });
+          lists.push({ segment, entry, term, exact: fold(term) === folded, asTyped: term === typed });
         }
       }
     }
     return this.counted(lists);
   });
 
-  /** The pages that have these folded words as their whole title, or as the whole text of an anchor. */
-  named(words: string[]): Postings {
-    const key = nameKey(words);
+  /** The pages whose title, or the text of a link to them, says the same as these words. */
+  about(units: Unit[]): List[] {
+    const key = topicKey(units);
     const lists: List[] = [];
     for (const segment of this.segments) {
       const entry = segment.dictionary.get(key);
-      if (entry) lists.push({ segment, entry, term: "", exact: true, weight: FORM_PARTS });
+      if (entry) lists.push({ segment, entry, term: "", exact: true, asTyped: true });
     }
-    return { lists, pages: 0 };
+    return lists;
   }
 
   /** The likeliest word that was meant by one that the index lacks, or "". */
@@ -89,7 +89,7 @@ export class Vocabulary {
 
   /** How many visible pages have exactly this term. */
   pagesWith(term: string): number {
-    return this.counted(this.forms(term).lists.filter((list) => list.term === term)).pages;
+    return this.counted(this.forms(term).lists.filter((list) => list.term === term)).frequency;
   }
 
   private counted(lists: List[]): Postings {
@@ -98,6 +98,8 @@ export class Vocabulary {
     for (const list of lists) {
       if (list.segment.kind === "pages") byTerm.set(list.term, (byTerm.get(list.term) ?? 0) + visible(list));
     }
-    return { lists, pages: Math.max(0, ...byTerm.values()) || (lists.some(visible) ? 1 : 0) };
+    const counts = [...byTerm.values()];
+    const frequency = counts.reduce((sum, count) => sum + count, 0) || (lists.some(visible) ? TRACE : 0);
+    return { lists, pages: Math.max(0, ...counts), frequency };
   }
 }

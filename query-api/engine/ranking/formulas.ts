@@ -1,27 +1,32 @@
-import { WEIGHTS } from "./weights.js";
+import { type Manner, WEIGHTS } from "./weights.js";
 
 /** Link rank counts in doublings from the average page's, and only this many either way. */
 const MOST_DOUBLINGS = 6;
+
+/** A word that every page has still tells a little. */
+const MOST_SHARE = 0.95;
 
 const clamp = (value: number, low: number, high: number) => Math.min(high, Math.max(low, value || 0));
 
 /** Grows from 0 towards 1, and is halfway at `half`. */
 export const saturate = (amount: number, half: number): number => amount / (amount + half);
 
-/** BM25's inverse document frequency. */
-export const rarity = (pagesWithWord: number, pages: number): number =>
-  Math.log(1 + (Math.max(0, pages - pagesWithWord) + 0.5) / (pagesWithWord + 0.5));
+/** BM25's inverse document frequency. A page with several forms of the word is in `frequency` once for each. */
+export function rarity(frequency: number, pages: number): number {
+  const share = -Math.expm1(-Math.max(1, Math.floor(frequency)) / (pages + 1));
+  return -Math.log(Math.min(share, MOST_SHARE));
+}
 
 /** How well a page has a word, given the word's weight in its text, its labels and its anchors. */
-export function strength(text: number, label: number, anchor: number, relativeLength: number): number {
+export function strength(text: number, label: number, anchor: number, relativeLength: number, manner: Manner): number {
   const dilution = 1 - WEIGHTS.lengthEffect + WEIGHTS.lengthEffect * relativeLength;
   let sum = saturate(text, WEIGHTS.saturation * dilution);
-  if (label > 0) sum += WEIGHTS.label * saturate(label, WEIGHTS.labelSaturation);
-  if (anchor > 0) sum += WEIGHTS.anchor * saturate(anchor, WEIGHTS.anchorSaturation);
+  if (label > 0) sum += manner.label * saturate(label, WEIGHTS.labelSaturation);
+  if (anchor > 0) sum += manner.anchor * saturate(anchor, WEIGHTS.anchorSaturation);
   return sum;
 }
 
-export const mostStrength = (): number => 1 + WEIGHTS.label + WEIGHTS.anchor;
+export const mostStrength = ({ label, anchor }: Manner): number => 1 + label + anchor;
 
 export function standingFactor(authority: number, trust: number, spam: number): number {
   const doublings = clamp(Math.log2(authority), -MOST_DOUBLINGS, MOST_DOUBLINGS);

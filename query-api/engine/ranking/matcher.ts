@@ -4,8 +4,7 @@ import { MAX_WORDS, type Plan, type PlannedWord } from "../query/plan.js";
 import type { List } from "../query/vocabulary.js";
 import { withRoom } from "../storage/bytes.js";
 import { END, type PostingsCursor } from "../storage/postings.js";
-import { best } from "./best.js";
-import { mostStrength } from "./formulas.js";
+import { best, type Keyed } from "./best.js";
 import type { Scorer } from "./scorer.js";
 import { Selection } from "./selection.js";
 
@@ -16,15 +15,19 @@ export const EXACT_TOTAL = 1000;
 const CANDIDATE = 1 << MAX_WORDS;
 const BARRED = -1;
 /** Skipping through a list beats reading it once it is this many times as long as the candidates are many. */
-const SKIP_RATIO = 4;
+const SKIP_RATIO = 8;
+/** Pruning walks the candidates several times, which pays only before a list this many times as long. */
+const WORTH_PRUNING = 1.5;
 /** Covers rounding, since a bound is summed in another order than a score. */
 const SLACK = 1 + 1e-9;
 
-export interface Matches {
-  /** In no order. Where the merge was told a depth, pages that cannot be that high may be left out. */
-  slots: Int32Array;
+/** In no order, keyed by score. Where the merge was told a depth, pages that cannot be that high may be left out. */
+export interface Matches extends Keyed {
   total: number;
 }
+
+/** Where a list's label weights go among a slot's four `weights`. */
+const labelsOf = ({ segment }: List) => (segment.kind === "anchors" ? 3 : 2);
 
 /**
  * Merges postings one word at a time, the rarest first, into arrays by slot. A page's forms of a word and its anchors
@@ -41,6 +44,8 @@ export class Matcher {
   private touchedCount = 0;
   private candidates = new Int32Array(0);
   private candidateCount = 0;
+  /** The candidates' scores, as `scoreCandidates` left them. */
+  private scores = new Float64Array(0);
   private holders = new Int32Array(0);
   private holderCount = 0;
   private selection?: Selection;
@@ -54,33 +59,34 @@ export class Matcher {
   match(plan: Plan, filter: Filter, scorer: Scorer, depth?: number): Matches {
     this.reset();
     for (const list of plan.excludedWords) this.bar(list);
-    if (plan.needs.length === 0) return this.everyPage(filter);
+    if (plan.needs.length === 0) this.admitEveryPage(filter);
+    else for (const slot of filter.only ?? []) if (this.states[slot] === 0) this.meet(slot, filter.passes(slot));
 
     let total = 0;
-    let admitting = true;
+    let admitting = !filter.only;
     for (const [at, word] of plan.words.entries()) {
       const rest = plan.words.slice(at);
       const restMask = rest.reduce((mask, { bit }) => mask | bit, 0);
-      if (scorer.matchFactor(restMask) === 0) admitting = false;
-      if (depth !== undefined && word.pages > this.candidateCount / 2 && this.candidateCount > depth) {
+      if (scorer.matchFactor(restMask) === 0 || restMask === 0) admitting = false;
+      if (depth !== undefined && word.pages > WORTH_PRUNING * this.candidateCount && this.candidateCount >= depth) {
         total = Math.max(total, this.countAtLeast(plan, filter, scorer));
         if (total > EXACT_TOTAL && this.prune(rest, restMask, scorer, depth, admitting)) admitting = false;
       }
       for (const list of word.lists) {
         if (admitting || list.entry.rows < SKIP_RATIO * this.candidateCount)
-          this.read(list, admitting ? filter : undefined);
-        else this.skipThrough(list);
+          this.read(list, scorer.weightOf(list), admitting ? filter : undefined);
+        else this.skipThrough(list, scorer.weightOf(list));
       }
       this.scoreHolders(word, scorer);
     }
-    this.keepCandidates((slot) => scorer.matchFactor(this.maskOf(slot)) > 0);
-    return { slots: this.candidates.subarray(0, this.candidateCount), total: Math.max(total, this.candidateCount) };
+    return { ...this.scoreCandidates(scorer, true), total: Math.max(total, this.candidateCount) };
   }
 
   /** What one word adds to one page's sum. */
   wordScore(word: PlannedWord, slot: number, scorer: Scorer): number {
     const selection = new Selection(this.table.catalog, [slot]);
-    for (const list of word.lists) selection.merge(list, (_, posting) => this.add(slot, list, posting));
+    for (const list of word.lists)
+      selection.merge(list, (_, posting) => this.add(slot, scorer.weightOf(list), labelsOf(list), posting));
     const held = this.holderCount > 0;
     this.holderCount = 0;
     return held ? this.takeScore(word, slot, scorer) : 0;
@@ -98,6 +104,7 @@ export class Matcher {
     this.weights = withRoom(this.weights, 4 * slots);
     this.touched = withRoom(this.touched, slots);
     this.candidates = withRoom(this.candidates, slots);
+    this.scores = withRoom(this.scores, slots);
     this.holders = withRoom(this.holders, slots);
   }
 
@@ -117,17 +124,17 @@ export class Matcher {
   }
 
   /** A query of filters alone matches every page that passes them. */
-  private everyPage(filter: Filter): Matches {
+  private admitEveryPage(filter: Filter): void {
     for (let slot = 0; slot < this.table.slots && !filter.isOpen; slot++) {
       if (this.states[slot] !== 0 || !filter.passes(slot)) continue;
       this.meet(slot, true);
       this.sums[slot] = 1;
     }
-    return { slots: this.candidates.subarray(0, this.candidateCount), total: this.candidateCount };
   }
 
   /** Given a filter, pages that were not met before become candidates if they pass it. */
-  private read(list: List, filter?: Filter): void {
+  private read(list: List, weight: number, filter?: Filter): void {
+    const labels = labelsOf(list);
     const { states } = this;
     const { slots } = list.segment;
     const cursor = list.segment.cursor(list.entry);
@@ -135,16 +142,16 @@ export class Matcher {
       const slot = slots[row];
       if (slot < 0) continue;
       if (filter && states[slot] === 0) this.meet(slot, filter.passes(slot));
-      if (states[slot] > 0) this.add(slot, list, cursor);
+      if (states[slot] > 0) this.add(slot, weight, labels, cursor);
     }
   }
 
-  private skipThrough(list: List): void {
+  private skipThrough(list: List, weight: number): void {
     this.selection ??= new Selection(this.table.catalog, this.candidates.subarray(0, this.candidateCount));
-    this.selection.merge(list, (slot, posting) => this.add(slot, list, posting));
+    this.selection.merge(list, (slot, posting) => this.add(slot, weight, labelsOf(list), posting));
   }
 
-  private add(slot: number, { segment, weight }: List, { text, label }: PostingsCursor): void {
+  private add(slot: number, weight: number, labels: number, { text, label }: PostingsCursor): void {
     const { weights } = this;
     const at = 4 * slot;
     if (weights[at] === 0) {
@@ -152,7 +159,7 @@ export class Matcher {
       this.holders[this.holderCount++] = slot;
     }
     weights[at + 1] += weight * text;
-    weights[at + (segment.kind === "anchors" ? 3 : 2)] += weight * label;
+    weights[at + labels] += weight * label;
   }
 
   private takeScore({ weight }: PlannedWord, slot: number, scorer: Scorer): number {
@@ -172,6 +179,21 @@ export class Matcher {
     this.holderCount = 0;
   }
 
+  /** After the last word, a candidate that is no match is dropped. */
+  private scoreCandidates(scorer: Scorer, isFinal: boolean): Keyed {
+    const { candidates, scores, states, sums } = this;
+    let kept = 0;
+    for (let at = 0; at < this.candidateCount; at++) {
+      const slot = candidates[at];
+      const score = scorer.score(sums[slot], states[slot] & ~CANDIDATE, scorer.standing(slot));
+      if (isFinal && score === 0) continue;
+      candidates[kept] = slot;
+      scores[kept++] = score;
+    }
+    this.candidateCount = kept;
+    return { slots: candidates.subarray(0, kept), keys: scores };
+  }
+
   /** How many pages are sure to match: the candidates that do so far, or all pages with a word that is enough alone. */
   private countAtLeast(plan: Plan, filter: Filter, scorer: Scorer): number {
     let count = 0;
@@ -186,10 +208,9 @@ export class Matcher {
 
   /** Drops the candidates that the rest of the words cannot lift into the best. Returns whether that holds for unseen pages. */
   private prune(rest: PlannedWord[], restMask: number, scorer: Scorer, depth: number, admitting: boolean): boolean {
-    const soFar = (slot: number) => scorer.score(this.sums[slot], this.maskOf(slot), scorer.standing(slot));
-    const threshold =
-      soFar(best(this.candidates.subarray(0, this.candidateCount), soFar, this.table.id, depth)[depth - 1]) / SLACK;
-    const most = rest.reduce((sum, { weight }) => sum + weight * mostStrength(), 0);
+    const soFar = this.scoreCandidates(scorer, false);
+    const threshold = soFar.keys[best(soFar, this.table.id, depth)[depth - 1]] / SLACK;
+    const most = rest.reduce((sum, { weight }) => sum + weight * scorer.mostStrength, 0);
     if (admitting && scorer.score(most, restMask, scorer.mostStanding) >= threshold) return false;
     this.keepCandidates(
       (slot) => scorer.score(this.sums[slot] + most, this.maskOf(slot) | restMask, scorer.standing(slot)) >= threshold,

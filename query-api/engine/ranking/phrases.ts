@@ -1,41 +1,51 @@
-import { FIELD, FIELD_MASK, PIECE, POSITION_SHIFT } from "../../../schemas/records/tokens.js";
+import { FIELD, FIELD_MASK, PIECE } from "../../../schemas/records/tokens.js";
 import type { Phrase, Plan } from "../query/plan.js";
 import type { Catalog } from "../storage/catalog.js";
-import { Selection } from "./selection.js";
+import { END, READ_SHIFT } from "../storage/postings.js";
+import { OccurrenceReader, scratch } from "./occurrences.js";
+import { rowsBySegment } from "./selection.js";
 
-/** Which of some pages have a phrase. Each word is read only for the pages that the rarer ones left in. */
-function pagesWith({ words, inTitle }: Phrase, slots: number[], catalog: Catalog): Map<number, unknown> {
-  const rowsOf = (offset: number) => words[offset].reduce((sum, { entry }) => sum + entry.rows, 0);
-  const occurrences: number[] = [];
-  /** For each page still in, the positions where the phrase may start. */
-  let starts: Map<number, number[]> | undefined;
-  for (const offset of [...words.keys()].sort((a, b) => rowsOf(a) - rowsOf(b))) {
-    const selection = new Selection(catalog, starts ? [...starts.keys()] : slots);
-    const next = new Map<number, number[]>();
-    for (const list of words[offset]) {
-      selection.merge(list, (slot, posting) => {
-        occurrences.length = 0;
-        posting.readOccurrences(occurrences);
-        const found = startsAmong(occurrences, offset, inTitle, starts?.get(slot));
-        const others = next.get(slot);
-        if (found.length > 0) next.set(slot, others ? others.concat(found).sort((a, b) => a - b) : found);
-      });
-    }
-    starts = next;
-  }
-  return starts ?? new Map();
+/** A phrase of common words is mostly found among this many occurrences of each, and the rest can stay unread. */
+const FIRST_LOOK = 24;
+
+interface Word {
+  reader: OccurrenceReader;
+  offset: number;
 }
 
-function startsAmong(occurrences: number[], offset: number, inTitle: boolean, allowed?: number[]): number[] {
-  const found: number[] = [];
-  let at = 0;
-  for (const occurrence of occurrences) {
-    if (inTitle ? (occurrence & FIELD_MASK) !== FIELD.title : occurrence & PIECE) continue;
-    const start = (occurrence >> POSITION_SHIFT) - offset;
-    while (allowed && at < allowed.length && allowed[at] < start) at++;
-    if (!allowed || allowed[at] === start) found.push(start);
+/** The start of `scratch` holds the positions where the phrase may still start, and each word leaves fewer. */
+function hasPhrase(words: Word[], row: number, inTitle: boolean): boolean {
+  for (let most = FIRST_LOOK, cut = false; ; most = END, cut = false) {
+    let starts = 0;
+    for (let word = 0; word < words.length && (word === 0 || starts > 0); word++) {
+      const end = words[word].reader.read(row, starts, most);
+      const values = scratch.occurrences;
+      cut ||= end - starts >= most;
+      let kept = 0;
+      for (let at = starts, next = 0; at < end; at++) {
+        if (inTitle ? (values[at] & FIELD_MASK) !== FIELD.title : values[at] & PIECE) continue;
+        const start = (values[at] >> READ_SHIFT) - words[word].offset;
+        while (next < starts && values[next] < start) next++;
+        if (word > 0 && (next === starts || values[next] !== start)) continue;
+        if (word > 0) next++;
+        values[kept++] = start;
+      }
+      starts = kept;
+    }
+    if (starts > 0 || !cut) return starts > 0;
   }
-  return found;
+}
+
+/** Which of some pages have a phrase. */
+export function pagesWith(phrase: Phrase, slots: number[], catalog: Catalog): Set<number> {
+  const holders = new Set<number>();
+  for (const [segment, rows] of rowsBySegment(catalog.shelves.pages, slots)) {
+    const words = phrase.words
+      .map((lists, offset) => ({ reader: new OccurrenceReader(segment, lists), offset }))
+      .sort((a, b) => a.reader.rows - b.reader.rows);
+    for (const row of rows) if (hasPhrase(words, row, phrase.inTitle)) holders.add(segment.slots[row]);
+  }
+  return holders;
 }
 
 export const hasPhrases = ({ phrases, excludedPhrases }: Plan): boolean => phrases.length + excludedPhrases.length > 0;

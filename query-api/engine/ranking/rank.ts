@@ -2,16 +2,15 @@ import type { PageTable } from "../page-table.js";
 import type { Filter } from "../query/filter.js";
 import type { Plan } from "../query/plan.js";
 import type { SearchRequest } from "../types.js";
-import { best } from "./best.js";
+import { best, type Keyed } from "./best.js";
 import { type Reading, readClosely, UNREAD } from "./close-reading.js";
 import { EXACT_TOTAL, type Matcher } from "./matcher.js";
-import { hasPhrases, passingPhrases } from "./phrases.js";
+import { hasPhrases, pagesWith, passingPhrases } from "./phrases.js";
 import type { Scorer } from "./scorer.js";
 import { WEIGHTS } from "./weights.js";
 
 /** Phrases are checked on the best candidates first, and on no more than this many. */
-const MOST_PHRASE_CHECKS = 20_000;
-const PHRASE_BATCH = 1200;
+const MOST_PHRASE_CHECKS = 50_000;
 const VARIED_PER_SITE = 2;
 /** More milliseconds than any date has. */
 const ALL_TIME = 2 ** 48;
@@ -29,8 +28,8 @@ export interface Search {
 export interface Ranked {
   slot: number;
   score: number;
-  /** What the close reading added to the score. */
-  bonuses: { nearness: number; bestPlace: number; variety: number };
+  /** What the positions of the words, and the pages around it, added to the score. */
+  bonuses: { saying: number; nearness: number; bestPlace: number; variety: number };
   /** Where the snippet should come from. */
   position: number;
 }
@@ -50,50 +49,64 @@ export function rank(search: Search): Ranking {
   // The same pages are read closely whichever page of results is asked for, so paging is stable.
   const readCount = byDate ? 0 : WEIGHTS.closeReading;
   const depth = Math.max(end, readCount);
-  const scoreOf = (slot: number) =>
-    scorer.score(matcher.wordsScoreOf(slot), matcher.maskOf(slot), scorer.standing(slot));
-  const now = Date.now();
-  const dateKey = (slot: number) =>
-    table.publishedBy(slot, now) + (scorer.matchFactor(matcher.maskOf(slot)) === 1 ? ALL_TIME : 0);
-  const keyOf = byDate
-    ? (slot: number) => (table.publishedBy(slot, now) ? dateKey(slot) : dateKey(slot) - ALL_TIME / 2 + scoreOf(slot))
-    : scoreOf;
 
-  const mayPrune = !byDate && !request.facets && !hasPhrases(plan);
+  const mayPrune = !byDate && !request.facets && !hasPhrases(plan) && !plan.saying;
   const found = matcher.match(plan, filter, scorer, mayPrune ? depth : undefined);
-  const checked = hasPhrases(plan) ? checkPhrases(search, found.slots, keyOf, depth) : undefined;
-  const top = checked?.slice(0, depth) ?? best(found.slots, keyOf, table.id, depth);
+  if (byDate) keyByDate(search, found);
+  const enough = request.facets ? MOST_PHRASE_CHECKS : Math.max(depth, EXACT_TOTAL + 1);
+  const checked = hasPhrases(plan)
+    ? bestPassing(found, table, enough, (slots) => passingPhrases(plan, slots, table.catalog))
+    : undefined;
+  const sayers = new Set(byDate ? [] : bestSayers(search, found, depth));
+  const others = checked ?? best(found, table.id, depth).map((place) => found.slots[place]);
+  const top = [...sayers, ...others.filter((slot) => !sayers.has(slot))].slice(0, depth);
 
   const toRead = top.filter((_, at) => (at < readCount ? request.offset < readCount : at >= request.offset));
-  const readings = readClosely(plan.steps, toRead, table.catalog);
-  const pages = top.map(
-    (slot): Ranked => ({
+  const readings = readClosely(plan, toRead, table.catalog);
+  const ranked = (slot: number): Ranked => {
+    const saying = sayers.has(slot) ? scorer.lead + scorer.mostScore : 0;
+    return {
       slot,
-      score: scoreOf(slot),
-      bonuses: { nearness: 0, bestPlace: 0, variety: 0 },
+      score: scorer.score(matcher.wordsScoreOf(slot), matcher.maskOf(slot), scorer.standing(slot)) + saying,
+      bonuses: { saying, nearness: 0, bestPlace: 0, variety: 0 },
       position: (readings.get(slot) ?? UNREAD).position,
-    }),
-  );
-  const closelyRead = addBonuses(search, pages.slice(0, readCount), readings);
+    };
+  };
+  const closelyRead = addBonuses(search, top.slice(0, readCount).map(ranked), readings);
+  const deeper = top.slice(Math.max(readCount, request.offset), end).map(ranked);
   return {
-    pages: [...closelyRead, ...pages.slice(readCount)].slice(request.offset, end),
+    pages: closelyRead.slice(request.offset, end).concat(deeper),
     total: checked?.length ?? found.total,
     matches: checked ?? found.slots,
   };
 }
 
-/** The matches that pass, best first, until there are enough to show and to count. */
-function checkPhrases(
-  { plan, table, request }: Search,
-  slots: Int32Array,
-  keyOf: (slot: number) => number,
-  depth: number,
-): number[] {
-  const enough = request.facets ? MOST_PHRASE_CHECKS : Math.max(depth, EXACT_TOTAL + 1);
-  const passing: number[] = [];
-  for (let done = 0; done < Math.min(slots.length, MOST_PHRASE_CHECKS) && passing.length < enough; ) {
-    const batch = best(slots, keyOf, table.id, Math.min(4 * done || PHRASE_BATCH, MOST_PHRASE_CHECKS)).slice(done);
-    passing.push(...passingPhrases(plan, batch, table.catalog));
+/** Pages with every word lead. Among them and among the rest, the newest come first, and the undated last, by score. */
+function keyByDate({ table, scorer, matcher }: Search, { slots, keys }: Keyed): void {
+  const now = Date.now();
+  for (let at = 0; at < slots.length; at++) {
+    const isComplete = scorer.matchFactor(matcher.maskOf(slots[at])) === 1;
+    keys[at] = (table.publishedBy(slots[at], now) || keys[at] - ALL_TIME / 2) + (isComplete ? ALL_TIME : 0);
+  }
+}
+
+function bestSayers({ plan: { saying }, table, scorer, matcher }: Search, found: Keyed, depth: number): number[] {
+  if (!saying) return [];
+  return bestPassing(found, table, depth, (slots) => {
+    const complete = slots.filter((slot) => scorer.matchFactor(matcher.maskOf(slot)) === 1);
+    const holders = pagesWith(saying, complete, table.catalog);
+    return complete.filter((slot) => holders.has(slot));
+  });
+}
+
+/** The matches that pass a costly test, best first, until there are enough. */
+function bestPassing(found: Keyed, table: PageTable, enough: number, test: (slots: number[]) => number[]): number[] {
+  let passing: number[] = [];
+  for (let done = 0; done < Math.min(found.slots.length, MOST_PHRASE_CHECKS) && passing.length < enough; ) {
+    // As many as the share that has passed so far promises to need, and some more.
+    const wanted = Math.ceil(1.25 * enough * (done === 0 ? 1 : done / (passing.length + 1)));
+    const batch = best(found, table.id, Math.min(Math.max(wanted, 2 * done), MOST_PHRASE_CHECKS)).slice(done);
+    passing = passing.concat(test(batch.map((place) => found.slots[place])));
     done += batch.length;
   }
   return passing;

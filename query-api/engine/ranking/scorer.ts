@@ -1,13 +1,18 @@
 import type { PageTable } from "../page-table.js";
 import type { Filter } from "../query/filter.js";
 import { meets, type Need, type Plan } from "../query/plan.js";
+import type { List } from "../query/vocabulary.js";
 import type { Statistics } from "../types.js";
 import { mostBonus } from "./close-reading.js";
 import { mostStanding, mostStrength, strength } from "./formulas.js";
 import { FORM_PARTS, STORED_PARTS, WEIGHTS } from "./weights.js";
 
 const PARTS = STORED_PARTS * FORM_PARTS;
-const REMEMBERED_MASKS = 251;
+const REMEMBERED_MASKS = 1024;
+
+/** Match factors by mask. Searches do not overlap, so they take turns with these. */
+const masks = new Int32Array(REMEMBERED_MASKS);
+const factors = new Float64Array(REMEMBERED_MASKS);
 
 /**
  * A page's score is `words × match × standing + lead`: the sum over its words, a factor for how much of the query they
@@ -16,11 +21,12 @@ const REMEMBERED_MASKS = 251;
 export class Scorer {
   readonly lead: number;
   readonly mostStanding: number;
+  /** No page scores more, its lead aside. */
+  readonly mostScore: number;
+  readonly mostStrength: number;
   /** The needs that some page may meet. A word that no page has costs no page its place. */
   private readonly known: Need[];
   private readonly inverseLength: number;
-  private readonly masks = new Array<number>(REMEMBERED_MASKS).fill(-1);
-  private readonly factors = new Array<number>(REMEMBERED_MASKS).fill(0);
 
   constructor(
     private readonly plan: Plan,
@@ -32,29 +38,48 @@ export class Scorer {
     this.known = plan.needs.filter(({ masks }) => masks.length > 0);
     this.inverseLength = statistics.pages / Math.max(1, statistics.totalLength);
     this.mostStanding = mostStanding() * mostBoost * filter.mostPreference;
-    const mostWords = plan.words.reduce((sum, { weight }) => sum + weight * mostStrength(), 0);
-    const isShort = this.known.length > 1 && this.known.length <= WEIGHTS.shortQuery;
-    this.lead = isShort ? (mostWords + mostBonus(plan.steps)) * this.mostStanding * (1 + WEIGHTS.variety) : 0;
+    this.mostStrength = mostStrength(plan.manner);
+    const mostWords = plan.words.reduce((sum, { weight }) => sum + weight * this.mostStrength, 0);
+    this.mostScore = (mostWords + mostBonus(plan)) * this.mostStanding * (1 + WEIGHTS.variety);
+    this.lead = this.known.length > 1 && this.known.length <= WEIGHTS.shortQuery ? this.mostScore : 0;
+    masks.fill(-1);
+  }
+
+  /** In `FORM_PARTS`. */
+  weightOf({ asTyped, exact }: List): number {
+    if (exact) return asTyped ? FORM_PARTS : FORM_PARTS - 1;
+    return Math.min(FORM_PARTS - 1, Math.round(FORM_PARTS * this.plan.manner.otherForm));
   }
 
   /** From a word's stored weights on a page, summed over its forms. */
   strength(slot: number, text: number, label: number, anchor: number): number {
-    return strength(text / PARTS, label / PARTS, anchor / PARTS, this.table.length[slot] * this.inverseLength);
+    return strength(
+      text / PARTS,
+      label / PARTS,
+      anchor / PARTS,
+      this.table.length[slot] * this.inverseLength,
+      this.plan.manner,
+    );
   }
 
   /** 1 for a page that meets every need that can be met, and 0 for one that is no match. */
   matchFactor(mask: number): number {
-    const at = mask % REMEMBERED_MASKS;
-    if (this.masks[at] !== mask) {
-      this.masks[at] = mask;
-      const lacksRequired = this.plan.needs.some((need) => need.required && !meets(need, mask));
-      this.factors[at] = lacksRequired ? 0 : shareMet(this.known, mask) ** WEIGHTS.completeness;
+    const at = (mask ^ (mask >> 10) ^ (mask >> 20)) & (REMEMBERED_MASKS - 1);
+    if (masks[at] !== mask) {
+      masks[at] = mask;
+      factors[at] = this.factorOf(mask);
     }
-    return this.factors[at];
+    return factors[at];
+  }
+
+  private factorOf(mask: number): number {
+    const { needs, manner } = this.plan;
+    for (const need of needs) if (need.required && !meets(need, mask)) return 0;
+    return shareMet(this.known, mask) ** manner.completeness;
   }
 
   standing(slot: number): number {
-    return this.table.standing[slot] * this.table.boost[slot] * this.filter.preference(slot);
+    return this.table.standing[slot] * this.table.boost[slot] * this.table.speed[slot] * this.filter.preference(slot);
   }
 
   /** It never falls when `words`, `mask` or `standing` grows, which is what lets the merge bound it. */

@@ -1,42 +1,75 @@
+import { FIELD, FIELD_MASK, FLAGS_MASK, PIECE } from "../../../schemas/records/tokens.js";
+
+type ByField = Record<keyof typeof FIELD, number>;
+
+/** What depends on whether a query names something or describes it. */
+export interface Manner {
+  /** The score is multiplied by the share of the query that a page matches, to this power. */
+  completeness: number;
+  /** Another form of a word, against the form that was typed. In eighths. */
+  otherForm: number;
+  /** Labels and anchors level off apart from the text, so they still tell pages apart that all use a word often. */
+  label: number;
+  anchor: number;
+  /** Two words of the query side by side and in order, or only near each other. */
+  adjacent: number;
+  near: number;
+  /** The one place in the page where the query's words gather most. */
+  bestPlace: number;
+}
+
 /** Every number that shapes the order of results. */
 export const WEIGHTS = {
   /**
    * What one occurrence adds to a posting: to its text weight, which counts for less on a long page, and to its label
-   * weight, which does not. These are folded into the index, so a change needs a new format number.
+   * weight, which does not. These and `piece` are folded into the index, so a change needs a new format number.
    */
-  occurrence: {
-    body: { text: 1, label: 0 },
-    opening: { text: 1, label: 0.25 },
-    heading: { text: 1, label: 2 },
-    definition: { text: 1, label: 3 },
-    description: { text: 1, label: 0 },
-    title: { text: 1, label: 2 },
-    url: { text: 0, label: 1 },
-    boilerplate: { text: 0.25, label: 0 },
+  text: {
+    body: 1,
+    opening: 1,
+    entry: 1,
+    link: 0.25,
+    heading: 1,
+    shortHeading: 1,
+    definition: 1,
+    description: 1,
+    title: 1,
+    url: 0,
+    boilerplate: 0.25,
   },
-  /** A piece of a longer word, against the word alone. Also folded in. */
+  labels: {
+    body: 0,
+    opening: 0.25,
+    entry: 1,
+    link: 0,
+    heading: 1.5,
+    shortHeading: 2.5,
+    definition: 3,
+    description: 0,
+    title: 2,
+    url: 1,
+    boilerplate: 0,
+  },
+  /** A piece of a longer word, against the word alone. */
   piece: 0.25,
 
   /** BM25's k1 and b. */
   saturation: 1.6,
   lengthEffect: 0.7,
-  /** Labels and anchors level off apart from the text, so that they still tell pages apart that all use a word often. */
-  label: 0.5,
   labelSaturation: 4,
-  anchor: 0.6,
   anchorSaturation: 2,
-  /** Another form of a word, against the form that was typed. In eighths. */
-  otherForm: 0.75,
   synonym: 0.8,
+  /** A word that the query has more than once, for each further time. */
+  repeat: 0.6,
   /** A dotted or hyphenated name found whole, on top of its words. */
   joined: 0.5,
   /** The whole query as a title or as an anchor's text. */
-  name: 0.6,
+  topic: 0.6,
 
-  /** The score is multiplied by the share of the query that a page matches, to this power. */
-  completeness: 1,
-  /** In a query of up to this many words, a page with all of them beats any page without. */
+  /** A query of up to this many words is a look-up, in which a page with all of them beats any page without. */
   shortQuery: 4,
+  lookUp: { completeness: 1, otherForm: 0.75, label: 0.5, anchor: 0.6, adjacent: 0.2, near: 0.1, bestPlace: 0.2 },
+  question: { completeness: 0.01, otherForm: 1, label: 0.5, anchor: 0.6, adjacent: 0.2, near: 0.1, bestPlace: 0.1 },
 
   authority: 0.02,
   trust: 0.05,
@@ -44,14 +77,25 @@ export const WEIGHTS = {
   slowness: 0.03,
   localCountry: 0.15,
 
-  /** How many of the best pages have their positions read for the bonuses below. */
+  /** How many of the best pages have their positions read, for nearness and the best place. */
   closeReading: 20,
-  /** Two words of the query side by side and in order, or only near each other. */
-  adjacent: 0.2,
-  near: 0.1,
-  /** The one place in the page where the query's words gather most. */
-  bestPlace: 0.2,
-  emphasis: { body: 1, opening: 1.2, heading: 2, definition: 2.5, description: 1, title: 2, url: 1, boilerplate: 0.3 },
+  /** How much a word says about the place where it stands. */
+  emphasis: {
+    body: 1,
+    opening: 1.2,
+    entry: 2,
+    link: 0.5,
+    heading: 2,
+    shortHeading: 2.5,
+    definition: 2.5,
+    description: 1,
+    title: 2,
+    url: 1,
+    boilerplate: 0.3,
+  },
+  /** A word that was typed in capitals and is not written so, and the other way round. */
+  lacksCapitals: 0.6,
+  hasCapitals: 0.9,
   placeReach: 8,
   stopWord: 0.5,
   /** For the best two pages of each site. */
@@ -64,3 +108,12 @@ export const FORM_PARTS = 8;
 
 /** Pages that take more milliseconds than each of these to load lose one step more. */
 export const SLOWNESS_STEPS = [2_000, 5_000];
+
+/** A weight for each field, as a table by an occurrence's flags. */
+export function byFlags(weights: ByField): Float64Array {
+  const names = Object.keys(FIELD) as (keyof ByField)[];
+  return Float64Array.from({ length: FLAGS_MASK + 1 }, (_, flags) => {
+    const name = names.find((each) => FIELD[each] === (flags & FIELD_MASK)) ?? "body";
+    return weights[name] * (flags & PIECE ? WEIGHTS.piece : 1);
+  });
+}

@@ -1,25 +1,40 @@
 import { escapeUTF8 } from "entities";
-import { forEachToken } from "../../../text/analysis/tokens.js";
+import { TermTable } from "../../../text/analysis/term-table.js";
+import { spell, spelled } from "../../../text/analysis/terms.js";
+import { SPAN, SPAN_KIND, Spans } from "../../../text/analysis/tokens.js";
 
-/** A passage as HTML, with `<mark>` around each of `terms`. Marks that touch become one. */
-export function highlight(text: string, terms: ReadonlySet<string>): string {
-  const marks: number[] = [];
-  const mark = (start: number, end: number) => {
-    if (marks.length > 0 && start <= marks[marks.length - 1]) marks.push(Math.max(end, marks.pop() as number));
-    else marks.push(start, end);
-  };
-  forEachToken(text, ({ words, joined }, start, end) => {
-    if (joined && terms.has(joined)) mark(start, end);
-    for (const word of words) {
-      if (terms.has(word.term) || word.pieces.some((piece) => terms.has(piece)))
-        mark(start + word.start, start + word.end);
-    }
-  });
+const spans = new Spans();
+const wanted = new TermTable();
+
+/**
+ * Gives the function that makes a passage into HTML, with `<mark>` around each of `terms`. Marks that touch become one.
+ * It is valid until the next call.
+ */
+export function highlighter(terms: Iterable<string>): (text: string) => string {
+  wanted.clear();
+  for (const term of terms) wanted.add(spelled, 0, spelled.write(term));
+  return highlight;
+}
+
+function highlight(text: string): string {
   let html = "";
-  let done = 0;
-  for (let at = 0; at < marks.length; at += 2) {
-    html += `${escapeUTF8(text.slice(done, marks[at]))}<mark>${escapeUTF8(text.slice(marks[at], marks[at + 1]))}</mark>`;
-    done = marks[at + 1];
+  let [done, markStart, markEnd] = [0, 0, 0];
+  const closeMark = () => {
+    if (markEnd === 0) return;
+    html += `${escapeUTF8(text.slice(done, markStart))}<mark>${escapeUTF8(text.slice(markStart, markEnd))}</mark>`;
+    done = markEnd;
+  };
+  spans.read(text);
+  for (let span = 0; span < spans.count; span++) {
+    if (!wanted.has(spelled, 0, spell(text, spans.start(span), spans.end(span)))) continue;
+    // A piece marks the whole word that it is in.
+    while ((spans.flags(span) & SPAN_KIND) === SPAN.piece) span++;
+    if (markEnd === 0 || spans.start(span) > markEnd) {
+      closeMark();
+      markStart = spans.start(span);
+    }
+    markEnd = Math.max(markEnd, spans.end(span));
   }
+  closeMark();
   return html + escapeUTF8(text.slice(done));
 }

@@ -2,7 +2,7 @@ import { meets } from "../query/plan.js";
 import type { Ranked, Search } from "../ranking/rank.js";
 import { shareMet } from "../ranking/scorer.js";
 import type { Explanation, Hit, SearchResult } from "../types.js";
-import { highlight } from "./highlight.js";
+import { highlighter } from "./highlight.js";
 
 const FACET_VALUES = 20;
 
@@ -10,6 +10,7 @@ export function hitsOf(search: Search, pages: Ranked[]): Hit[] {
   const { request, plan, table, matcher } = search;
   const terms = new Set<string>();
   for (const { lists } of plan.words) for (const { term } of lists) terms.add(term);
+  const highlight = highlighter(terms);
   const now = Date.now();
   return pages.map((page) => {
     const stored = table.stored(page.slot);
@@ -19,7 +20,7 @@ export function hitsOf(search: Search, pages: Ranked[]): Hit[] {
     const hit: Hit = {
       url: stored.url,
       title: stored.title,
-      snippet: highlight(text, terms),
+      snippet: highlight(text),
       score: page.score,
       language: table.profiles[table.profile[page.slot]].language || null,
       published_at: publishedAt ? new Date(publishedAt).toISOString() : null,
@@ -48,13 +49,15 @@ function explain({ plan, scorer, matcher, table, filter }: Search, { slot, score
     ["missing words", match],
     ["link rank, trust and spam", table.standing[slot]],
     ["operator's boost", table.boost[slot]],
-    ["country and speed", filter.preference(slot)],
+    ["speed", table.speed[slot]],
+    ["country", filter.preference(slot)],
   ] as const) {
     parts.push({ label, value: running * (factor - 1) });
     running *= factor;
   }
   parts.push(
     { label: "has every word", value: match === 1 ? scorer.lead : 0 },
+    { label: "has the words in a row", value: bonuses.saying },
     { label: "nearness and order", value: bonuses.nearness },
     { label: "best passage", value: bonuses.bestPlace },
     { label: "among the best of its site", value: bonuses.variety },

@@ -1,8 +1,7 @@
 import { fold } from "../../../text/analysis/fold.js";
-import { wordsOf } from "../../../text/analysis/words.js";
-import { unitsOf } from "../query/units.js";
+import { unitsOf, wordsOf } from "../../../text/analysis/words.js";
 import type { Vocabulary } from "../query/vocabulary.js";
-import { nameKey, stemPrefix, termOfKey, toBinary } from "../storage/keys.js";
+import { stemPrefix, termOfKey, titleKey, toBinary } from "../storage/keys.js";
 import { popularityOf } from "../storage/sketch.js";
 
 const MAX_CHARACTERS = 200;
@@ -12,7 +11,7 @@ const WORDS_READ = 24;
 
 /** Titles that start with what was typed: the best known first, and then the shortest. */
 function titlesFor(q: string, { table, audience }: Vocabulary): string[] {
-  const prefix = nameKey(wordsOf(q));
+  const prefix = titleKey(wordsOf(q));
   return [...new Set(table.slotsUnder(prefix, TITLES_READ))]
     .filter((slot) => table.access[slot] >= audience)
     .sort((a, b) => table.standing[b] - table.standing[a] || table.id[a] - table.id[b])
@@ -50,7 +49,7 @@ function wordsFor(prefix: string, vocabulary: Vocabulary): string[] {
 /** Completions of the last word, and whole titles, which get half of the places or all that are left. */
 export function suggest(typed: string, limit: number, vocabulary: Vocabulary): string[] {
   const q = typed.slice(0, MAX_CHARACTERS).toWellFormed().normalize().trimStart();
-  const last = unitsOf({ text: q }).at(-1);
+  const last = unitsOf(q).at(-1);
   if (!last) return [];
   const before = q.slice(0, -last.typed.length);
   const words = q.endsWith(last.typed) ? wordsFor(last.folded, vocabulary).map((word) => before + word) : [];

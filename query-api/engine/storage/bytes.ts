@@ -4,7 +4,10 @@ export class ByteWriter {
   length = 0;
 
   private reserve(bytes: number): void {
-    if (this.length + bytes <= this.buffer.length) return;
+    if (this.length + bytes > this.buffer.length) this.grow(bytes);
+  }
+
+  private grow(bytes: number): void {
     const larger = Buffer.allocUnsafeSlow(2 * (this.length + bytes));
     this.buffer.copy(larger, 0, 0, this.length);
     this.buffer = larger;
@@ -12,36 +15,42 @@ export class ByteWriter {
 
   number(value: number): void {
     this.reserve(5);
+    const { buffer } = this;
+    let at = this.length;
     let rest = value;
-    for (; rest > 127; rest >>>= 7) this.buffer[this.length++] = rest | 128;
-    this.buffer[this.length++] = rest;
+    for (; rest > 127; rest >>>= 7) buffer[at++] = rest | 128;
+    buffer[at] = rest;
+    this.length = at + 1;
   }
 
   uint32(value: number): void {
     this.reserve(4);
-    this.length = this.buffer.writeUInt32LE(value, this.length);
+    for (let shift = 0; shift < 32; shift += 8) this.buffer[this.length++] = value >>> shift;
   }
 
   bytes(source: Uint8Array, start = 0, end = source.length): void {
     this.reserve(end - start);
-    if (end - start > 48) {
-      this.buffer.set(new Uint8Array(source.buffer, source.byteOffset + start, end - start), this.length);
-      this.length += end - start;
-    } else for (let at = start; at < end; at++) this.buffer[this.length++] = source[at];
+    const { buffer, length } = this;
+    if (end - start > 96) buffer.set(new Uint8Array(source.buffer, source.byteOffset + start, end - start), length);
+    else for (let from = start, to = length; from < end; ) buffer[to++] = source[from++];
+    this.length += end - start;
   }
 
-  /** A string that holds one byte in each character, from `start` on. */
-  binary(source: string, start: number): void {
-    this.number(source.length - start);
-    this.reserve(source.length - start);
-    for (let at = start; at < source.length; at++) this.buffer[this.length++] = source.charCodeAt(at);
+  /** A string that holds one byte in each character. */
+  binary(source: string): void {
+    this.reserve(source.length);
+    for (let at = 0; at < source.length; at++) this.buffer[this.length++] = source.charCodeAt(at);
   }
 
-  text(value: string): void {
-    const bytes = Buffer.byteLength(value);
-    this.number(bytes);
-    this.reserve(bytes);
+  utf8(value: string): void {
+    this.reserve(3 * value.length);
     this.length += this.buffer.write(value, this.length);
+  }
+
+  /** Its length, and then its bytes. */
+  text(value: string): void {
+    this.number(value ? Buffer.byteLength(value) : 0);
+    if (value) this.utf8(value);
   }
 
   /** Valid until the next write. */

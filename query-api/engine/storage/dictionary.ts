@@ -1,8 +1,6 @@
-import { fold } from "../../../text/analysis/fold.js";
 import { ByteReader, ByteWriter, lastWhere } from "./bytes.js";
-import { isTermKey, termOfKey } from "./keys.js";
 import { PAGE_BYTES, type PagedFile, type PagedFileWriter } from "./paged-file.js";
-import { sketchOf } from "./sketch.js";
+import { withPopularity } from "./sketch.js";
 
 const BLOCK_KEYS = 32;
 /** Sorts after every byte of a key. */
@@ -34,24 +32,29 @@ export class DictionaryWriter {
   private readonly index = new ByteWriter();
   private readonly sketches = new ByteWriter();
   private keys = 0;
-  private previous = "";
+  private readonly previous = new ByteWriter();
 
-  add(key: string, { rows, start, postingsBytes, positionsBytes }: Extent): void {
+  add(key: Uint8Array, from: number, to: number, sketch: number, extent: Extent): void {
+    const { blocks, previous } = this;
     if (this.keys++ % BLOCK_KEYS === 0) {
-      this.index.number(this.blocks.length);
-      this.index.binary(key, 0);
-      this.blocks.number(start);
-      this.previous = "";
+      this.index.number(blocks.length);
+      this.index.number(to - from);
+      this.index.bytes(key, from, to);
+      blocks.number(extent.start);
+      previous.length = 0;
     }
+    const most = Math.min(previous.length, to - from);
     let shared = 0;
-    while (shared < this.previous.length && this.previous.charCodeAt(shared) === key.charCodeAt(shared)) shared++;
-    this.blocks.number(shared);
-    this.blocks.binary(key, shared);
-    this.blocks.number(rows);
-    this.blocks.number(postingsBytes);
-    this.blocks.number(positionsBytes);
-    this.sketches.uint32(isTermKey(key) ? sketchOf(fold(termOfKey(key)), rows) : 0);
-    this.previous = key;
+    while (shared < most && previous.buffer[shared] === key[from + shared]) shared++;
+    blocks.number(shared);
+    blocks.number(to - from - shared);
+    blocks.bytes(key, from + shared, to);
+    blocks.number(extent.rows);
+    blocks.number(extent.postingsBytes);
+    blocks.number(extent.positionsBytes);
+    this.sketches.uint32(withPopularity(sketch, extent.rows));
+    previous.length = shared;
+    previous.bytes(key, from + shared, to);
   }
 
   finish(file: PagedFileWriter): DictionaryLayout {
@@ -122,6 +125,17 @@ export class Dictionary {
     return entries;
   }
 
+  /** For more entries than should be held at once. */
+  forEach(prefix: string, visit: (entry: Entry) => void): void {
+    const cursor = this.seek(prefix, new DictionaryCursor());
+    for (; !cursor.ended && cursor.startsWith(prefix); cursor.next()) visit(cursor.entry());
+  }
+
+  sketchAt(ordinal: number): number {
+    const start = this.layout.sketchesAt + 4 * ordinal;
+    return this.file.page(Math.floor(start / PAGE_BYTES)).readInt32LE(start % PAGE_BYTES);
+  }
+
   at(ordinal: number): Entry {
     return sharedCursor.moveTo(this, ordinal).entry();
   }
@@ -150,15 +164,15 @@ function compare(bytes: Uint8Array, start: number, length: number, key: string):
 }
 
 /** Walks a dictionary in order. It makes no string until `entry` is called. */
-export class DictionaryCursor {
+export class DictionaryCursor implements Extent {
   ordinal = 0;
   private dictionary!: Dictionary;
   private readonly reader = new ByteReader();
-  private readonly key = new ByteWriter();
-  private rows = 0;
-  private start = 0;
-  private postingsBytes = 0;
-  private positionsBytes = 0;
+  readonly key = new ByteWriter();
+  rows = 0;
+  start = 0;
+  postingsBytes = 0;
+  positionsBytes = 0;
 
   get ended(): boolean {
     return this.ordinal >= this.dictionary.size;
@@ -186,6 +200,18 @@ export class DictionaryCursor {
     this.rows = reader.number();
     this.postingsBytes = reader.number();
     this.positionsBytes = reader.number();
+  }
+
+  compareTo({ key: other }: DictionaryCursor): number {
+    const { buffer, length } = this.key;
+    for (let at = 0; at < length && at < other.length; at++) {
+      if (buffer[at] !== other.buffer[at]) return buffer[at] - other.buffer[at];
+    }
+    return length - other.length;
+  }
+
+  sketch(): number {
+    return this.dictionary.sketchAt(this.ordinal);
   }
 
   isBefore(key: string): boolean {

@@ -76,16 +76,16 @@ export class PagedFile {
     return new CorruptIndex(`The index file ${this.path} is damaged.`);
   }
 
-  private fromDisk(start: number, length: number): Buffer {
-    const bytes = Buffer.allocUnsafeSlow(length);
+  private fromDisk(start: number, length: number, into?: Buffer): Buffer {
+    const bytes = into && into.length >= length ? into.subarray(0, length) : Buffer.allocUnsafeSlow(length);
     if (readSync(this.descriptor, bytes, 0, length, start) !== length) throw this.damaged();
     return bytes;
   }
 
   /** Whole pages from `first` on, past the cache. */
-  private checkedPages(first: number, end: number): Buffer {
+  checkedPages(first: number, end: number, into?: Buffer): Buffer {
     const start = first * PAGE_BYTES;
-    const bytes = this.fromDisk(start, Math.min(Math.ceil(end / PAGE_BYTES) * PAGE_BYTES, this.length) - start);
+    const bytes = this.fromDisk(start, Math.min(Math.ceil(end / PAGE_BYTES) * PAGE_BYTES, this.length) - start, into);
     for (let at = 0, page = first; at < bytes.length; at += PAGE_BYTES, page++) {
       if (crc32(bytes.subarray(at, at + PAGE_BYTES)) !== this.checksums.readUInt32LE(4 * page)) throw this.damaged();
     }
@@ -130,6 +130,28 @@ export class PagedFile {
 
   close(): void {
     closeSync(this.descriptor);
+  }
+}
+
+/** Reads a file from start to end through one buffer. What it opens is valid until a range outside of it is opened. */
+export class Scanner {
+  private readonly room = Buffer.allocUnsafeSlow(FLUSH_BYTES);
+  private window: Buffer = this.room;
+  private start = 0;
+  private end = 0;
+
+  constructor(private readonly file: PagedFile) {}
+
+  open(start: number, length: number, reader = new ByteReader()): ByteReader {
+    if (start < this.start || start + length > this.end) {
+      this.start = start - (start % PAGE_BYTES);
+      const end = Math.max(start + length, this.start + FLUSH_BYTES);
+      this.window = this.file.checkedPages(this.start / PAGE_BYTES, end, this.room);
+      this.end = this.start + this.window.length;
+    }
+    reader.buffer = this.window;
+    reader.at = start - this.start;
+    return reader;
   }
 }
 

@@ -1,4 +1,4 @@
-import { POSITION_SHIFT } from "../../../schemas/records/tokens.js";
+import { FLAGS_MASK, POSITION_SHIFT } from "../../../schemas/records/tokens.js";
 import { ByteReader, ByteWriter } from "./bytes.js";
 import type { Extent } from "./dictionary.js";
 import type { PagedFile, PagedFileWriter } from "./paged-file.js";
@@ -9,51 +9,71 @@ import type { PagedFile, PagedFileWriter } from "./paged-file.js";
 const BLOCK_ROWS = 32;
 /** For each block but the last: its last row, and where its postings and its positions end. */
 const SKIP_BYTES = 12;
-const FLAGS = (1 << POSITION_SHIFT) - 1;
+/** A posting's second number is its text weight above these: whether a label follows, and a short length. */
+const [HAS_LABEL, SHORT_LENGTH, TEXT_SHIFT] = [4, 3, 3];
 /** The row of a cursor that has run out. It is past every real row, and the cursor stays there. */
 export const END = 0x3fffffff;
+
+/** Each occurrence is how far it is from the one before it, and then its flags unless it is plain body text. */
+export function writeOccurrences(into: ByteWriter, occurrences: readonly number[], start: number, end: number): void {
+  for (let at = start, previous = 0; at < end; at++) {
+    const position = occurrences[at] >> POSITION_SHIFT;
+    const flags = occurrences[at] & FLAGS_MASK;
+    into.number(2 * (position - previous) + (flags === 0 ? 0 : 1));
+    if (flags !== 0) into.number(flags);
+    previous = position;
+  }
+}
 
 /** Collects one key's postings in rising order of row, writes them, and is then ready for the next key. */
 export class PostingsWriter {
   rows = 0;
   private readonly skips = new ByteWriter();
   private readonly postings = new ByteWriter();
-  private readonly positions = new ByteWriter();
+  /** The postings' positions, one after the other. They may be written before or after the postings are added. */
+  readonly positions = new ByteWriter();
   private lastRow = 0;
   private positionsEnd = 0;
 
-  /** The occurrences of the posting that is added next. */
-  addOccurrences(occurrences: readonly number[], start: number, end: number): void {
-    let previous = 0;
-    for (let at = start; at < end; at++) {
-      const occurrence = occurrences[at];
-      const changed = (occurrence & FLAGS) !== (previous & FLAGS);
-      this.positions.number(2 * ((occurrence >> POSITION_SHIFT) - (previous >> POSITION_SHIFT)) + (changed ? 1 : 0));
-      if (changed) this.positions.number(occurrence & FLAGS);
-      previous = occurrence;
-    }
+  private startBlockIfDue(postingsEnd: number): void {
+    if (this.rows === 0 || this.rows % BLOCK_ROWS !== 0) return;
+    this.skips.uint32(this.lastRow);
+    this.skips.uint32(postingsEnd);
+    this.skips.uint32(this.positionsEnd);
   }
 
-  add(row: number, text: number, label: number): void {
-    if (this.rows > 0 && this.rows % BLOCK_ROWS === 0) {
-      this.skips.uint32(this.lastRow);
-      this.skips.uint32(this.postings.length);
-      this.skips.uint32(this.positionsEnd);
-    }
+  add(row: number, text: number, label: number, length: number): void {
+    this.startBlockIfDue(this.postings.length);
     this.postings.number(row - this.lastRow);
-    this.postings.number(2 * text + (label > 0 ? 1 : 0));
+    const short = length <= SHORT_LENGTH ? length : 0;
+    this.postings.number((text << TEXT_SHIFT) | (label > 0 ? HAS_LABEL : 0) | short);
     if (label > 0) this.postings.number(label);
-    this.postings.number(this.positions.length - this.positionsEnd);
-    this.positionsEnd = this.positions.length;
+    if (short === 0) this.postings.number(length);
+    this.positionsEnd += length;
     this.lastRow = row;
     this.rows++;
   }
 
-  /** Adds the posting that a cursor is on, under a new row, without decoding its positions. */
-  copy(cursor: PostingsCursor, row: number): void {
-    const { buffer, at } = cursor.openPositions();
-    this.positions.bytes(buffer, at, at + cursor.positionsBytes);
-    this.add(row, cursor.text, cursor.label);
+  /** Adds all of another segment's postings, their rows moved up by `shift`. All but the first are copied as bytes. */
+  append(reader: ByteReader, { rows, postingsBytes, positionsBytes }: Extent, shift: number): void {
+    const end = reader.at + postingsBytes;
+    reader.at += (Math.ceil(rows / BLOCK_ROWS) - 1) * SKIP_BYTES;
+    let row = shift + reader.number();
+    const start = reader.at;
+    this.startBlockIfDue(this.postings.length);
+    this.postings.number(row - this.lastRow);
+    for (;;) {
+      const weights = reader.number();
+      if (weights & HAS_LABEL) reader.number();
+      this.positionsEnd += weights & SHORT_LENGTH || reader.number();
+      this.lastRow = row;
+      this.rows++;
+      if (reader.at >= end) break;
+      this.startBlockIfDue(this.postings.length + reader.at - start);
+      row += reader.number();
+    }
+    this.postings.bytes(reader.buffer, start, end);
+    this.positions.bytes(reader.buffer, end, end + positionsBytes);
   }
 
   flush(file: PagedFileWriter): Extent {
@@ -64,13 +84,17 @@ export class PostingsWriter {
       postingsBytes: skips.length + postings.length,
       positionsBytes: positions.length,
     };
-    file.write(skips.buffer, 0, skips.length);
+    if (skips.length > 0) file.write(skips.buffer, 0, skips.length);
     file.write(postings.buffer, 0, postings.length);
     file.write(positions.buffer, 0, positions.length);
     skips.length = postings.length = positions.length = this.rows = this.lastRow = this.positionsEnd = 0;
     return extent;
   }
 }
+
+/** An occurrence as it is read has one more flag than a record's, for a form other than the one that was typed. */
+export const OTHER_FORM = 1 << POSITION_SHIFT;
+export const READ_SHIFT = POSITION_SHIFT + 1;
 
 const positionsReader = new ByteReader();
 
@@ -80,7 +104,7 @@ export class PostingsCursor {
   text = 0;
   label = 0;
   positionsBytes = 0;
-  private positionsAt = 0;
+  positionsAt = 0;
   private block = -1;
   private leftInBlock = 0;
   private readonly lastBlock: number;
@@ -89,7 +113,7 @@ export class PostingsCursor {
   private readonly reader = new ByteReader();
 
   constructor(
-    private readonly file: PagedFile,
+    private readonly file: Pick<PagedFile, "open">,
     private readonly extent: Extent,
   ) {
     this.lastBlock = Math.ceil(extent.rows / BLOCK_ROWS) - 1;
@@ -130,10 +154,10 @@ export class PostingsCursor {
     this.leftInBlock--;
     this.row += reader.number();
     const weights = reader.number();
-    this.text = weights >> 1;
-    this.label = weights & 1 ? reader.number() : 0;
+    this.text = weights >> TEXT_SHIFT;
+    this.label = weights & HAS_LABEL ? reader.number() : 0;
     this.positionsAt += this.positionsBytes;
-    this.positionsBytes = reader.number();
+    this.positionsBytes = weights & SHORT_LENGTH || reader.number();
     return this.row;
   }
 
@@ -147,22 +171,23 @@ export class PostingsCursor {
     return this.row;
   }
 
-  /** Valid until any cursor's positions are opened again. */
-  openPositions(): ByteReader {
-    const { start, postingsBytes } = this.extent;
-    return this.file.open(start + postingsBytes + this.positionsAt, this.positionsBytes, positionsReader);
-  }
-
-  /** Appends this posting's occurrences, each multiplied by `scale` and with `tag` added. */
-  readOccurrences(into: number[], scale = 1, tag = 0, most = END): void {
-    const reader = this.openPositions();
-    let position = 0;
-    let flags = 0;
-    for (let left = most, end = reader.at + this.positionsBytes; reader.at < end && left > 0; left--) {
-      const step = reader.number();
+  /** Writes up to `most` of this posting's occurrences from `start` on, and returns where they end. */
+  readOccurrences(into: Int32Array, start: number, most: number, tag: number): number {
+    const { extent, positionsBytes } = this;
+    // No occurrence takes more bytes than this, and a long list that is not needed whole is not fetched whole.
+    const length = Math.min(positionsBytes, 5 * most);
+    const reader = this.file.open(extent.start + extent.postingsBytes + this.positionsAt, length, positionsReader);
+    const { buffer } = reader;
+    let written = start;
+    for (let at = reader.at, end = at + length, position = 0; at < end && written < start + most; ) {
+      let step = buffer[at++];
+      if (step > 127) {
+        step &= 127;
+        for (let shift = 7; buffer[at - 1] > 127; shift += 7) step |= (buffer[at++] & 127) << shift;
+      }
       position += step >> 1;
-      if (step & 1) flags = reader.number();
-      into.push(((position << POSITION_SHIFT) | flags) * scale + tag);
+      into[written++] = (position << READ_SHIFT) | tag | (step & 1 ? buffer[at++] : 0);
     }
+    return written;
   }
 }

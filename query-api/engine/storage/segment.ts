@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { ByteWriter } from "./bytes.js";
 import { Dictionary, type DictionaryLayout, DictionaryWriter, type Extent } from "./dictionary.js";
 import { type PageCache, PagedFile, PagedFileWriter } from "./paged-file.js";
-import { PostingsCursor, PostingsWriter } from "./postings.js";
+import { END, PostingsCursor, PostingsWriter } from "./postings.js";
 
 /** Each kind of record has segments of its own, so a new rank or anchor rewrites nothing of its page. */
 export const KINDS = ["pages", "anchors", "ranks"] as const;
@@ -80,6 +80,12 @@ export class Segment {
   cursor(extent: Extent): PostingsCursor {
     return new PostingsCursor(this.file, extent);
   }
+
+  rowsOf(extent: Extent): number[] {
+    const rows: number[] = [];
+    for (const cursor = this.cursor(extent); cursor.next() !== END; ) rows.push(cursor.row);
+    return rows;
+  }
 }
 
 /** Takes stored pages first, in the order of their rows, and then keys in rising order. */
@@ -110,8 +116,8 @@ export class SegmentWriter {
   }
 
   /** Files what was added to `postings` under a key. */
-  endKey(key: string): void {
-    if (this.postings.rows > 0) this.dictionary.add(key, this.postings.flush(this.file));
+  endKey(key: Uint8Array, start: number, end: number, sketch: number): void {
+    if (this.postings.rows > 0) this.dictionary.add(key, start, end, sketch, this.postings.flush(this.file));
   }
 
   finish(): void {

@@ -6,12 +6,16 @@ const LENGTH_BITS = 5;
 const LETTERS = (1 << LETTER_BITS) - 1;
 const MAX_LENGTH = (1 << LENGTH_BITS) - 1;
 
-export function sketchOf(folded: string, pages: number): number {
+export function sketchOf(folded: string): number {
   if (folded.length > MAX_LENGTH) return 0;
   let letters = 0;
   for (let at = 0; at < folded.length; at++) letters |= 1 << (folded.charCodeAt(at) % LETTER_BITS);
-  const popularity = Math.min(31, Math.round(2 * Math.log2(pages)));
-  return letters | (folded.length << LETTER_BITS) | (popularity << (LETTER_BITS + LENGTH_BITS));
+  return letters | (folded.length << LETTER_BITS);
+}
+
+export function withPopularity(sketch: number, pages: number): number {
+  const popularity = 31 - Math.clz32(Math.min(pages, 0xb000) ** 2);
+  return sketch && (sketch & ((1 << (LETTER_BITS + LENGTH_BITS)) - 1)) | (popularity << (LETTER_BITS + LENGTH_BITS));
 }
 
 export const popularityOf = (sketch: number): number => sketch >>> (LETTER_BITS + LENGTH_BITS);

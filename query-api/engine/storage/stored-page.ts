@@ -1,12 +1,12 @@
 import { compressSync, uncompressSync } from "lz4-napi";
 import type { PageTokens } from "../../../schemas/records/tokens.js";
 import { ByteReader, ByteWriter } from "./bytes.js";
-import type { PagedFile } from "./paged-file.js";
+import type { PagedFile, PagedFileWriter } from "./paged-file.js";
 
 // What a result shows of a page: a header with its address, its title and a table of chunks, and then the chunks.
 // Each chunk of passages is compressed alone, so a snippet costs the same on a page of any length.
 
-const CHUNK_BYTES = 8192;
+const CHUNK_BYTES = 3072;
 /** A passage shorter than this is shown with the one after it, where that is in the same section. */
 const SHORT_PASSAGE = 100;
 
@@ -19,10 +19,17 @@ export interface Passage {
 const chunk = new ByteWriter();
 const header = new ByteWriter();
 
-export function encodeStoredPage(page: PageTokens): Buffer {
-  const chunks: Buffer[] = [];
-  const lines = page.text.split("\n");
-  header.length = 0;
+const chunks = new ByteWriter();
+const text = new ByteWriter();
+const NEWLINE = 10;
+
+/** Returns how many bytes it took. */
+export function writeStoredPage(page: PageTokens, file: PagedFileWriter): number {
+  header.length = chunk.length = chunks.length = text.length = 0;
+  text.utf8(page.text);
+  const lines = text.view();
+  let lineStart = 0;
+  header.uint32(0);
   header.text(page.url);
   header.text(page.title);
   let section = -1;
@@ -40,18 +47,23 @@ export function encodeStoredPage(page: PageTokens): Buffer {
       chunk.text(page.sectionTitles[section] ?? "");
       chunk.text(page.sectionFragments[section] ?? "");
     }
-    chunk.text(lines[passage] ?? "");
+    const newline = lines.indexOf(NEWLINE, lineStart);
+    const lineEnd = newline < 0 ? lines.length : newline;
+    chunk.number(lineEnd - lineStart);
+    chunk.bytes(lines, lineStart, lineEnd);
+    lineStart = Math.min(lineEnd + 1, lines.length);
     previous = position;
     if (chunk.length >= CHUNK_BYTES || passage === page.passages.length - 1) {
       const compressed = compressSync(chunk.view());
       header.number(compressed.length);
-      chunks.push(compressed);
+      chunks.bytes(compressed);
       chunk.length = 0;
     }
   }
-  const headerLength = Buffer.allocUnsafe(4);
-  headerLength.writeUInt32LE(header.length);
-  return Buffer.concat([headerLength, header.view(), ...chunks]);
+  header.buffer.writeUInt32LE(header.length - 4);
+  file.write(header.buffer, 0, header.length);
+  file.write(chunks.buffer, 0, chunks.length);
+  return header.length + chunks.length;
 }
 
 export class StoredPage {

@@ -1,13 +1,15 @@
 import type { Segment } from "../storage/segment.js";
 
-/** Segments are merged this many at a time, so each byte is copied once for every eightfold growth of the index. */
-const TIER_WIDTH = 8;
+/** Segments are merged this many at a time, so each byte is copied once for every twelvefold growth of the index. */
+const TIER_WIDTH = 12;
 const SMALLEST_TIER_BYTES = 32_768;
 /** Bounds the memory of a merge, and the time that a searcher needs to take in its result. */
 const MAX_MERGED_BYTES = 512 * 2 ** 20;
 const MOST_DEAD_SHARE = 1 / 3;
 /** At rest, each segment is this many times as large as all smaller ones together. */
 const RESTING_RATIO = 3;
+/** A search gains too little from merging larger ones before their tier is full. */
+const MAX_RESTING_BYTES = 48 * 2 ** 20;
 
 const liveShare = (segment: Segment) =>
   segment.liveRows === segment.slots.length ? 1 : segment.liveRows / segment.slots.length;
@@ -29,7 +31,7 @@ function fitting(segments: Segment[]): Segment[] {
 export function chooseMerge(segments: Segment[], atRest: boolean): Segment[] | undefined {
   const bySize = segments.toSorted((a, b) => liveBytes(a) - liveBytes(b));
   if (atRest) {
-    const run = fitting(bySize);
+    const run = fitting(bySize.filter((segment) => liveBytes(segment) <= MAX_RESTING_BYTES));
     const last = run.findLastIndex((segment, at) => RESTING_RATIO * bytesOf(run.slice(0, at)) >= liveBytes(segment));
     if (last > 0) return run.slice(0, last + 1);
   }

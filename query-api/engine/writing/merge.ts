@@ -1,19 +1,24 @@
-import { DictionaryCursor, type Entry } from "../storage/dictionary.js";
-import { END } from "../storage/postings.js";
+import { ByteReader } from "../storage/bytes.js";
+import { DictionaryCursor } from "../storage/dictionary.js";
+import { Scanner } from "../storage/paged-file.js";
+import { END, PostingsCursor } from "../storage/postings.js";
 import { PAGE_ROW, ROW_WIDTH, type Segment, type SegmentWriter } from "../storage/segment.js";
 
 /** A merge offers to pause after about this many postings or rows. */
-const STEP = 2048;
+const STEP = 4096;
 
 interface Source {
   segment: Segment;
+  scanner: Scanner;
   /** For each of its rows, the row in the merged segment, or -1. */
   newRows: Int32Array;
+  /** Whether every row was live, so that all of them moved up by the same amount. */
+  isWhole: boolean;
   keys: DictionaryCursor;
-  entry?: Entry;
 }
 
-function* copyRows({ segment, newRows }: Source, merged: SegmentWriter): Generator<void> {
+function* copyRows(source: Source, merged: SegmentWriter): Generator<void> {
+  const { segment, scanner, newRows } = source;
   const table = segment.readRows();
   let storedAt = 0;
   for (let row = 0; row < newRows.length; row++) {
@@ -22,49 +27,69 @@ function* copyRows({ segment, newRows }: Source, merged: SegmentWriter): Generat
     if (segment.slots[row] >= 0) {
       if (segment.kind === "pages") {
         values[PAGE_ROW.profile] = merged.profileNumber(segment.profiles[values[PAGE_ROW.profile]]);
-        const { buffer, at } = segment.file.open(storedAt, storedBytes);
+        const { buffer, at } = scanner.open(storedAt, storedBytes);
         merged.file.write(buffer, at, at + storedBytes);
       }
       newRows[row] = merged.addRow(values);
-    }
+    } else source.isWhole = false;
     storedAt += storedBytes;
     if (row % 64 === 0) yield;
   }
 }
 
-function copyPostings({ segment, newRows }: Source, entry: Entry, merged: SegmentWriter): void {
-  const cursor = segment.cursor(entry);
+const reader = new ByteReader();
+
+function copyPostings({ scanner, newRows, keys, isWhole }: Source, { postings }: SegmentWriter): void {
+  const { buffer, at } = scanner.open(keys.start, keys.postingsBytes + keys.positionsBytes, reader);
+  if (isWhole) {
+    postings.append(reader, keys, newRows[0]);
+    return;
+  }
+  const positionsAt = at + keys.postingsBytes;
+  const cursor = new PostingsCursor(scanner, keys);
   for (let row = cursor.next(); row !== END; row = cursor.next()) {
-    if (newRows[row] >= 0) merged.postings.copy(cursor, newRows[row]);
+    if (newRows[row] < 0) continue;
+    const start = positionsAt + cursor.positionsAt;
+    postings.positions.bytes(buffer, start, start + cursor.positionsBytes);
+    postings.add(newRows[row], cursor.text, cursor.label, cursor.positionsBytes);
   }
 }
 
-const entryOf = (keys: DictionaryCursor) => (keys.ended ? undefined : keys.entry());
+/** Merges the lowest keys that are left, and returns whether there are more. */
+function mergeSomeKeys(sources: Source[], merged: SegmentWriter): boolean {
+  const holders: Source[] = [];
+  for (let work = 0; work < STEP; ) {
+    let count = 0;
+    for (const source of sources) {
+      if (source.keys.ended) continue;
+      const order = count === 0 ? 0 : source.keys.compareTo(holders[0].keys);
+      if (order < 0) count = 0;
+      if (order <= 0) holders[count++] = source;
+    }
+    if (count === 0) return false;
+    for (let at = 0; at < count; at++) {
+      copyPostings(holders[at], merged);
+      work += holders[at].keys.rows + 8;
+    }
+    const { keys } = holders[0];
+    merged.endKey(keys.key.buffer, 0, keys.key.length, keys.sketch());
+    for (let at = 0; at < count; at++) holders[at].keys.next();
+  }
+  return true;
+}
 
 /** Copies the live rows of some segments into one, in small steps. A row replaced meanwhile loses by its stamp. */
 export function* merge(segments: Segment[], merged: SegmentWriter): Generator<void> {
-  const sources = segments.map((segment): Source => {
-    const keys = new DictionaryCursor().moveTo(segment.dictionary, 0);
-    return { segment, newRows: new Int32Array(segment.slots.length).fill(-1), keys, entry: entryOf(keys) };
-  });
+  const sources = segments.map(
+    (segment): Source => ({
+      segment,
+      scanner: new Scanner(segment.file),
+      newRows: new Int32Array(segment.slots.length).fill(-1),
+      isWhole: true,
+      keys: new DictionaryCursor().moveTo(segment.dictionary, 0),
+    }),
+  );
   for (const source of sources) yield* copyRows(source, merged);
-
-  for (let work = 0; ; ) {
-    let key: string | undefined;
-    for (const { entry } of sources) if (entry && (key === undefined || entry.key < key)) key = entry.key;
-    if (key === undefined) break;
-    for (const source of sources) {
-      if (source.entry?.key !== key) continue;
-      copyPostings(source, source.entry, merged);
-      work += source.entry.rows + 8;
-      source.keys.next();
-      source.entry = entryOf(source.keys);
-    }
-    merged.endKey(key);
-    if (work >= STEP) {
-      work = 0;
-      yield;
-    }
-  }
+  while (mergeSomeKeys(sources, merged)) yield;
   merged.finish();
 }

@@ -1,13 +1,15 @@
 import type { PageAnchors, RankUpdated } from "../../../schemas/records/graph.js";
-import { FIELD, FIELD_MASK, type PageTokens, PIECE } from "../../../schemas/records/tokens.js";
-import { memo } from "../../../text/analysis/memo.js";
+import { FLAGS_MASK, type PageTokens } from "../../../schemas/records/tokens.js";
 import { latinStemmerOf } from "../../../text/analysis/stem.js";
-import { forEachToken } from "../../../text/analysis/tokens.js";
-import { wordsOf } from "../../../text/analysis/words.js";
-import { SLOWNESS_STEPS, STORED_PARTS, WEIGHTS } from "../ranking/weights.js";
-import { addressKey, nameKey, termKey } from "../storage/keys.js";
+import { spell, spelled } from "../../../text/analysis/terms.js";
+import { SPAN, SPAN_KIND, Spans } from "../../../text/analysis/tokens.js";
+import { unitsOf, wordsOf } from "../../../text/analysis/words.js";
+import { byFlags, SLOWNESS_STEPS, STORED_PARTS, WEIGHTS } from "../ranking/weights.js";
+import { ByteWriter } from "../storage/bytes.js";
+import { addressKey, titleKey, topicKey } from "../storage/keys.js";
+import { writeOccurrences } from "../storage/postings.js";
 import type { Profile, SegmentWriter } from "../storage/segment.js";
-import { encodeStoredPage } from "../storage/stored-page.js";
+import { writeStoredPage } from "../storage/stored-page.js";
 import type { Inverter } from "./inverter.js";
 
 /** Adds one record's keys to the inverter and returns the columns of its row that are particular to its kind. */
@@ -15,97 +17,89 @@ export type Encoder<Record> = (record: Record, keys: Inverter, segment: SegmentW
 
 /** Between a page's own title and what its site adds to every title. */
 const TITLE_SEPARATOR = /\s[-|–—·•:»]+\s/;
+/** As in "4.2 Tides", "B.1. Tides" and "Chapter 4. Tides". */
+const NUMBERING = /^(?:\p{L}+\s(?=\S+\.\s))?(?:[A-Z]|\d+)\.[\d.]*\s+/u;
 const MAX_ANCHOR_WEIGHT = 1000;
+const LONGEST_TOPIC = 80;
+const NEWLINE = 10;
 
-const keyMemos = new Map<string, (term: string) => string>();
+const spans = new Spans();
+const terms = new ByteWriter();
 
-function keyMakerFor(language: string): (term: string) => string {
-  const stemmer = latinStemmerOf(language);
-  let keyOf = keyMemos.get(stemmer);
-  if (!keyOf) {
-    keyOf = memo(stemmer === "en" ? 100_000 : 15_000, (term) => termKey(term, stemmer));
-    keyMemos.set(stemmer, keyOf);
-  }
-  return keyOf;
+function addTopic(text: string, keys: Inverter, weight: number): void {
+  const key = text.length <= LONGEST_TOPIC && topicKey(unitsOf(text.replace(NUMBERING, "")));
+  if (key) keys.add(keys.lexicon.numberOfKey(key), 0, weight);
 }
 
-/** The stored weight of one occurrence, by its field and whether it is a piece. */
-export function occurrenceWeights(part: "text" | "label"): Float64Array {
-  const table = new Float64Array(2 * PIECE);
-  for (const [name, field] of Object.entries(FIELD)) {
-    table[field] = STORED_PARTS * WEIGHTS.occurrence[name as keyof typeof FIELD][part];
-    table[field | PIECE] = table[field] * WEIGHTS.piece;
+function addNames({ title: written }: PageTokens, keys: Inverter): void {
+  const title = written.normalize();
+  for (const name of new Set([title, title.replace(NUMBERING, "")])) {
+    const words = wordsOf(name);
+    if (words.length > 0) keys.add(keys.lexicon.numberOfKey(titleKey(words)), 0, 0);
   }
-  return table;
+  for (const name of new Set([title, ...title.split(TITLE_SEPARATOR, 2)])) addTopic(name, keys, STORED_PARTS);
 }
 
 export function pageEncoder(): Encoder<PageTokens> {
-  const [textWeights, labelWeights] = [occurrenceWeights("text"), occurrenceWeights("label")];
+  const [textWeights, labelWeights] = [byFlags(WEIGHTS.text), byFlags(WEIGHTS.labels)];
 
   /** Returns the page's length, in stored weight. */
-  function addTerms({ terms, counts, occurrences, language }: PageTokens, keys: Inverter): number {
-    const keyOf = keyMakerFor(language);
+  function addTerms({ terms: lines, counts, occurrences, language }: PageTokens, keys: Inverter): number {
+    const known = keys.lexicon.language(latinStemmerOf(language));
+    terms.length = 0;
+    terms.utf8(lines);
+    const { buffer } = terms;
     let length = 0;
-    for (let term = 0, start = 0; term < terms.length; start += counts[term++]) {
-      const end = start + counts[term];
+    for (let term = 0, start = 0, termStart = 0; term < counts.length && termStart <= terms.length; term++) {
+      const end = Math.min(start + counts[term], occurrences.length);
+      let termEnd = termStart;
+      while (termEnd < terms.length && buffer[termEnd] !== NEWLINE) termEnd++;
       let text = 0;
       let label = 0;
       for (let at = start; at < end; at++) {
-        const flags = occurrences[at] & (PIECE | FIELD_MASK);
-        text += textWeights[flags];
-        label += labelWeights[flags];
+        text += textWeights[occurrences[at] & FLAGS_MASK];
+        label += labelWeights[occurrences[at] & FLAGS_MASK];
       }
-      keys.add(keyOf(terms[term]), Math.ceil(text), Math.round(label), start, end);
+      writeOccurrences(keys.positions, occurrences, start, end);
+      const key = keys.lexicon.numberOfTerm(known, buffer, termStart, termEnd);
+      keys.add(key, Math.ceil(STORED_PARTS * text), Math.round(STORED_PARTS * label));
       length += text;
+      start = end;
+      termStart = termEnd + 1;
     }
-    return Math.ceil(length);
+    return Math.ceil(STORED_PARTS * length);
   }
 
   return (page, keys, segment) => {
-    const { url, title, language, country, fileType, restricted, removed } = page;
+    const { url, language, country, fileType, restricted, removed } = page;
     const slowness = SLOWNESS_STEPS.filter((step) => page.fetchMs > step).length;
-    const profile: Profile = {
-      host: URL.parse(url)?.host ?? "",
-      language,
-      country,
-      fileType,
-      slowness,
-      restricted,
-      removed,
-    };
+    const host = URL.parse(url)?.host ?? "";
+    const profile: Profile = { host, language, country, fileType, slowness, restricted, removed };
     const profileNumber = segment.profileNumber(JSON.stringify(profile));
-    keys.startRow(page.occurrences);
     if (removed) return [profileNumber];
-    keys.add(addressKey(url), 0, 0);
-    for (const name of new Set([title, title.split(TITLE_SEPARATOR)[0]])) addName(name, keys, 4 * STORED_PARTS);
-    const stored = encodeStoredPage(page);
-    segment.file.write(stored);
-    return [profileNumber, addTerms(page, keys), page.publishedAt, stored.length];
+    keys.add(keys.lexicon.numberOfKey(addressKey(url)), 0, 0);
+    addNames(page, keys);
+    return [profileNumber, addTerms(page, keys), page.publishedAt, writeStoredPage(page, segment.file)];
   };
-}
-
-function addName(text: string, keys: Inverter, weight: number): void {
-  const words = wordsOf(text);
-  if (words.length > 0) keys.add(nameKey(words), 0, weight);
 }
 
 /** The target's language may not be known yet, so anchors are stemmed as English. The typed form matches in any case. */
 export const encodeAnchors: Encoder<PageAnchors> = ({ texts, weights }, keys) => {
-  const keyOf = keyMakerFor("en");
-  keys.startRow();
-  for (const [at, text] of texts.entries()) {
+  const known = keys.lexicon.language("en");
+  for (const [at, written] of texts.entries()) {
     if (!(weights[at] > 0)) continue;
+    const text = written.normalize();
     const weight = Math.ceil(STORED_PARTS * Math.min(weights[at], MAX_ANCHOR_WEIGHT));
-    addName(text, keys, weight);
-    const terms = new Map<string, number>();
-    forEachToken(text.normalize(), ({ words, joined }) => {
-      if (joined) terms.set(joined, weight);
-      for (const { term, pieces } of words) {
-        terms.set(term, weight);
-        for (const piece of pieces) if (!terms.has(piece)) terms.set(piece, Math.ceil(weight * WEIGHTS.piece));
-      }
-    });
-    for (const [term, share] of terms) keys.add(keyOf(term), 0, share);
+    addTopic(text, keys, weight);
+    spans.read(text);
+    // Saying a word again within one link adds nothing.
+    const added: number[] = [];
+    for (let span = 0; span < spans.count; span++) {
+      const key = keys.lexicon.numberOfTerm(known, spelled, 0, spell(text, spans.start(span), spans.end(span)));
+      if (added.includes(key)) continue;
+      added.push(key);
+      keys.add(key, 0, (spans.flags(span) & SPAN_KIND) === SPAN.piece ? Math.ceil(weight * WEIGHTS.piece) : weight);
+    }
   }
   return [];
 };

@@ -1,3 +1,4 @@
+import { TermTable } from "../../../text/analysis/term-table.js";
 import { withRoom } from "../storage/bytes.js";
 import type { Opened } from "../storage/catalog.js";
 import { type Kind, ROW, ROW_WIDTH } from "../storage/segment.js";
@@ -7,9 +8,14 @@ export interface Versioned {
   version: number;
 }
 
+const halves = new Uint32Array(2);
+const idBytes = Buffer.from(halves.buffer);
+
 /** Each URL's slot, and the highest version of each kind of record that the index holds for it. */
 export class Versions {
-  private readonly slots = new Map<bigint, number>();
+  private readonly ids = new TermTable();
+  /** By an id's number in `ids`. */
+  private slots = new Int32Array(0);
   private nextSlot = 0;
   private readonly highest: Record<Kind, Float64Array> = {
     pages: new Float64Array(0),
@@ -19,11 +25,22 @@ export class Versions {
 
   constructor(private readonly idOf: (url: string) => bigint) {}
 
+  private slotOf(idHigh: number, idLow: number, slotIfNew: number): number {
+    halves[0] = idHigh;
+    halves[1] = idLow;
+    const known = this.ids.size;
+    const number = this.ids.add(idBytes, 0, idBytes.length);
+    if (number === known) {
+      this.slots = withRoom(this.slots, number + 1);
+      this.slots[number] = slotIfNew;
+      this.nextSlot = Math.max(this.nextSlot, slotIfNew + 1);
+    }
+    return this.slots[number];
+  }
+
   learn({ segment: { kind }, table }: Opened): void {
     for (let at = 0; at < table.length; at += ROW_WIDTH) {
-      const slot = table[at + ROW.slot];
-      this.slots.set((BigInt(table[at + ROW.idHigh]) << 32n) | BigInt(table[at + ROW.idLow]), slot);
-      this.nextSlot = Math.max(this.nextSlot, slot + 1);
+      const slot = this.slotOf(table[at + ROW.idHigh], table[at + ROW.idLow], table[at + ROW.slot]);
       this.highest[kind] = withRoom(this.highest[kind], slot + 1);
       this.highest[kind][slot] = Math.max(this.highest[kind][slot], table[at + ROW.version]);
     }
@@ -33,15 +50,19 @@ export class Versions {
    * The records that are not out of date, each with the first columns of its row. An equal version replaces the one
    * before it, as in ClickHouse, which lets a page be analysed again.
    */
-  admit<Record extends Versioned>(kind: Kind, records: readonly Record[], stamp: number): [Record, number[]][] {
-    const admitted = new Map<number, [Record, number[]]>();
+  *admit<Record extends Versioned>(
+    kind: Kind,
+    records: Iterable<Record>,
+    stamp: number,
+  ): Generator<[Record, number[]]> {
+    const admitted = new Map<number, number>();
     for (const record of records) {
       const id = this.idOf(record.url);
-      const slot = this.slots.get(id) ?? this.nextSlot++;
-      this.slots.set(id, slot);
-      if (record.version < (admitted.get(slot)?.[0].version ?? this.highest[kind][slot] ?? 0)) continue;
-      admitted.set(slot, [record, [slot, stamp, record.version, Number(id >> 32n), Number(id & 0xffffffffn)]]);
+      const [idHigh, idLow] = [Number(id >> 32n), Number(id & 0xffffffffn)];
+      const slot = this.slotOf(idHigh, idLow, this.nextSlot);
+      if (record.version < (admitted.get(slot) ?? this.highest[kind][slot] ?? 0)) continue;
+      admitted.set(slot, record.version);
+      yield [record, [slot, stamp, record.version, idHigh, idLow]];
     }
-    return [...admitted.values()];
   }
 }

@@ -1,0 +1,276 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { anchors, page, testIndex } from "./support.js";
+
+describe("words", () => {
+  test("names with signs are words of their own", async () => {
+    const { found } = await testIndex([
+      page("1", "F# notes", "F# notes"),
+      page("2", "F notes", "F notes"),
+      page("3", "G++ notes", "G++ notes"),
+    ]);
+    expect(found("f#")).toEqual(["1"]);
+    expect(found("g++")).toEqual(["3"]);
+    expect(found("f notes")[0]).toBe("2");
+  });
+
+  test("an identifier is found whole and by its parts", async () => {
+    const { found } = await testIndex([
+      page("1", "", "Call river.bank.measure with water_level or maxFlowRate."),
+      page("2", "", "A bank by the river: measure the water, its level, max flow and rate."),
+    ]);
+    for (const whole of ["river.bank.measure", "water_level", "maxFlowRate", "MAXFLOWRATE"])
+      expect(found(whole)[0]).toBe("1");
+    for (const part of ["bank", "level", "flow"]) expect(found(part).sort()).toEqual(["1", "2"]);
+    expect(found("flow_level")).toHaveLength(2);
+  });
+
+  test("case, accents, ligatures and width are folded", async () => {
+    const { found, search } = await testIndex([
+      page("1", "", "Le cœur de la forêt, Straße, ＲＩＶＥＲ", { language: "fr" }),
+    ]);
+    for (const q of ["coeur", "CŒUR", "foret", "fore\u0302t", "strasse", "river"])
+      expect(found(q, { verbatim: true })).toEqual(["1"]);
+    expect(search("foret").hits[0].snippet).toContain("<mark>forêt</mark>");
+  });
+
+  test("each page is stemmed in its own language, and the typed form comes first", async () => {
+    const { found } = await testIndex([
+      page("1", "", "fishing boat"),
+      page("2", "", "fished boat"),
+      page("3", "", "die Häuser", { language: "de" }),
+      page("4", "", "новые книги", { language: "ru" }),
+      page("5", "", "una casa", { language: "it" }),
+      page("6", "", "a cas number"),
+    ]);
+    expect(found("fishing")).toEqual(["1", "2"]);
+    expect(found("fished")).toEqual(["2", "1"]);
+    expect(found("haus")).toEqual(["3"]);
+    expect(found("книга")).toEqual(["4"]);
+    expect(found("case")).toEqual(["5"]);
+  });
+
+  test.each([
+    ["春天的河水流得很快", ["河水", "水流得", "河", '"河水流"']],
+    ["川の水はとても冷たいです", ["冷たい", "とても"]],
+    ["강물이 빠르게 흐른다", ["강물", "흐른다"]],
+    ["แม่น้ำไหลเร็วมาก", ["แม่น้ำ", "เร็ว"]],
+  ])("text without spaces is found from anywhere: %s", async (text, queries) => {
+    const { search } = await testIndex([page("1", "", text), page("2", "", "山上有雪")]);
+    for (const q of queries) {
+      expect(search(q).hits).toMatchObject([
+        { completeness: 1, snippet: expect.stringContaining(`<mark>${q.replaceAll('"', "")}</mark>`) },
+      ]);
+    }
+  });
+
+  test("a word that only links use finds their target", async () => {
+    const { found } = await testIndex([
+      page("1", "High water", "04:10 16:30"),
+      anchors("1", ["tides", "tides today"]),
+      page("2", "Links", "See the tides"),
+    ]);
+    expect(found("tides").sort()).toEqual(["1", "2"]);
+  });
+});
+
+describe("stop words and relaxing", () => {
+  test("a question finds the pages with all its words, then those with some, and says what they lack", async () => {
+    const { search } = await testIndex([
+      page("all", "Notes", `${"Other matters fill this page. ".repeat(60)} A kayak can weigh little.`),
+      page("some", "Kayak", "Kayak, kayak, kayak"),
+      page("none", "Weather", "How much does it rain in a day"),
+    ]);
+    const { hits, total } = search("how much does a kayak weigh");
+    expect(total).toBe(2);
+    expect(hits).toMatchObject([
+      { title: "Notes", completeness: 1, missing: [] },
+      { title: "Kayak", missing: ["weigh"] },
+    ]);
+    expect(hits[1].completeness).toBeLessThan(1);
+  });
+
+  test("the least telling word goes first", async () => {
+    const common = [1, 2, 3, 4].map((n) => page(`w${n}`, "", "water"));
+    const { found } = await testIndex([...common, page("rare", "", "weir")]);
+    expect(found("water weir")[0]).toBe("rare");
+  });
+
+  test("stop words count where they are the point", async () => {
+    const { found } = await testIndex([
+      page("1", "Play", "She asked whether to be or not to be there."),
+      page("2", "Notes", "Not to worry: be early or be late, to be sure, or not."),
+      page("3", "The with clause", "A clause."),
+      page("4", "The from clause", "A clause."),
+    ]);
+    expect(found("to be or not to be")[0]).toBe("1");
+    expect(found("with")).toEqual(["3"]);
+    expect(found("with clause")[0]).toBe("3");
+    expect(found("from clause")[0]).toBe("4");
+  });
+
+  test("another language's stop words are dropped only from a query in that language", async () => {
+    const { search } = await testIndex([page("1", "", "Brücke Fluss", { language: "de" }), page("2", "", "cast")]);
+    expect(search("die Brücke über den Fluss").hits[0].missing).toEqual([]);
+    expect(search("die cast").hits[0].missing).toEqual(["die"]);
+  });
+});
+
+describe("operators", () => {
+  const day = (date) => Date.parse(date);
+  const pages = [
+    page("https://a.test/docs/1", "Heron", "the heron waits", { publishedAt: day("2020-03-01") }),
+    page("https://www.a.test/2", "Birds", ["heron on the", "heron waiting"], {
+      fileType: "pdf",
+      publishedAt: day("2022-03-01"),
+    }),
+    page("https://b.test:8443/3", "Reiher", "heron egret", { language: "de", country: "DE" }),
+    page("https://ba.test/4", "Egret", "egret alone", { country: "GB" }),
+  ];
+
+  test.each([
+    ['"the heron"', "1"],
+    ["“heron waits”", "1"],
+    ['"heron waiting', "2"],
+    ['"waits heron"', ""],
+    ['"unheard" heron', ""],
+    ["heron -egret", "12"],
+    ['heron -"the heron"', "23"],
+    ["waits OR alone", "124"],
+    ['"the heron" OR "egret alone"', "14"],
+    ["intitle:heron", "1"],
+    ["egret -intitle:egret", "3"],
+    ["site:a.test", "12"],
+    ["heron egret site:A.test/docs", "1"],
+    ["heron egret site:https://b.test", "3"],
+    ["heron egret site:b.test:1", ""],
+    ["egret site:b.test OR site:ba.test", "34"],
+    ["heron -site:a.test", "3"],
+    ["heron lang:DE", "3"],
+    ["heron filetype:PDF", "2"],
+    ["heron before:2022", "1"],
+    ["heron after:2020/3/2", "2"],
+    ["alone before:never", "4"],
+    ["-alone", "4"],
+    ["", ""],
+  ])("%s", async (q, expected) => {
+    const { found } = await testIndex(pages);
+    expect(
+      found(q)
+        .map((url) => url.at(-1))
+        .sort()
+        .join(""),
+    ).toBe(expected);
+  });
+
+  test.each([
+    [{ site: "a.test" }, "1"],
+    [{ site: "b.test:8443" }, "3"],
+    [{ lang: "de-AT" }, "3"],
+    [{ country: "gb" }, "124"],
+    [{ from: day("2020-03-01"), to: day("2020-03-01") }, "1"],
+  ])("the request's filter %o", async (options, expected) => {
+    const { found } = await testIndex(pages);
+    expect(
+      found("heron OR egret", options)
+        .map((url) => url.at(-1))
+        .sort()
+        .join(""),
+    ).toBe(expected);
+  });
+
+  test("no string is an error", async () => {
+    const { search, searcher } = await testIndex(pages);
+    const bits = [
+      '"',
+      "-",
+      " ",
+      "OR",
+      " OR ",
+      "site:",
+      "intitle:",
+      "before:",
+      "filetype:",
+      "heron",
+      "constructor",
+      "__proto__",
+      "\ud800",
+      "河",
+      ".",
+      "/",
+      "%",
+      "2020",
+    ];
+    const part = fc.oneof(fc.constantFrom(...bits), fc.string({ unit: "binary", maxLength: 4 }));
+    fc.assert(
+      fc.property(fc.array(part, { maxLength: 12 }), (parts) => {
+        const { hits, total } = search(parts.join(""), { explain: true, facets: true });
+        expect(hits).toHaveLength(total);
+        for (const { score } of hits) expect(score).toBeGreaterThan(0);
+        expect(searcher.suggest(parts.join(""), { limit: 3, privileged: false }).length).toBeLessThanOrEqual(3);
+      }),
+      { numRuns: 2000 },
+    );
+  });
+
+  test("a query of hundreds of words is answered from those that fit", async () => {
+    const words = Array.from({ length: 300 }, (_, n) => `w${n}`).join(" ");
+    const { found } = await testIndex([page("1", "", words), page("2", "", "w1 w2")]);
+    expect(found(words)).toEqual(["1"]);
+    expect(found(`"${words}"`)).toEqual(["1"]);
+  });
+});
+
+describe("typos and suggestions", () => {
+  const pages = [
+    page("1", "Navigation lights", "Navigation on the estuary, running by night"),
+    page("2", "Navy", "The estuary and its navigation"),
+    page("3", "Odd", "An estuery, as one writer has it"),
+  ];
+
+  test.each(["navigaton", "nvaigation", "mavigation", "naviggatoin"])(
+    "%s is corrected, and the answer says so",
+    async (typo) => {
+      const { search } = await testIndex(pages);
+      expect(search(`${typo} lang:en`)).toMatchObject({ total: 2, searched_for: "navigation lang:en" });
+    },
+  );
+
+  test("a rare word, a quoted word and a verbatim search are left alone", async () => {
+    const { found, search } = await testIndex(pages);
+    expect(found("estuery")).toEqual(["3"]);
+    expect(search('"navigaton"')).toEqual({ total: 0, qdf: 0, hits: [] });
+    expect(found("navigaton", { verbatim: true })).toEqual([]);
+  });
+
+  test("suggestions come from words and titles", async () => {
+    const { searcher } = await testIndex(pages);
+    const suggest = (q) => searcher.suggest(q, { limit: 5, privileged: false });
+    expect(suggest("nav").sort()).toEqual(["Navigation lights", "navigation", "navy"]);
+    expect(suggest("navigation li")).toEqual(["Navigation lights"]);
+    expect(suggest("night runni")).toEqual(["night running"]);
+    expect(suggest("estu")).toEqual(["estuary", "estuery"]);
+    expect(suggest(" ")).toEqual([]);
+  });
+
+  test("synonyms work both ways, for words and phrases, and the typed word leads", async () => {
+    const synonyms = [
+      ["brook", "stream"],
+      ["nyc", "New York"],
+    ];
+    const { found, search } = await testIndex(
+      [
+        page("1", "", "a brook"),
+        page("2", "", "a stream"),
+        page("3", "", "New York ferry"),
+        page("4", "", "York minster"),
+      ],
+      { synonyms },
+    );
+    expect(found("brooks")).toEqual(["1", "2"]);
+    expect(found("stream")).toEqual(["2", "1"]);
+    expect(search("nyc").hits).toMatchObject([
+      { completeness: 1, snippet: "<mark>New</mark> <mark>York</mark> ferry" },
+    ]);
+  });
+});
