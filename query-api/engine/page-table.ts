@@ -61,8 +61,10 @@ export class PageTable {
 
   add(opened: Opened): void {
     const { segment, table } = opened;
-    const slots = segment.slots.map((_, row) => table[row * ROW_WIDTH + ROW.slot]);
-    this.grow(slots.reduce((most, slot) => Math.max(most, slot + 1), this.slots));
+    const slots = new Set(segment.slots.map((_, row) => table[row * ROW_WIDTH + ROW.slot]));
+    let needed = this.slots;
+    for (const slot of slots) needed = Math.max(needed, slot + 1);
+    this.grow(needed);
     if (segment.kind === "pages") {
       const boosts = boostedRows(segment, this.boosts);
       for (const slot of slots) this.count(slot, -1);

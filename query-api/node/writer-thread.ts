@@ -13,7 +13,7 @@ const opening = Promise.resolve(IndexWriter.open(folder)).then((writer) => {
   return writer;
 });
 
-const changesOf = (recordsOf: (served: Served) => unknown[]) =>
+const changesOf = (recordsOf: (served: Served) => Iterable<unknown>) =>
   Object.fromEntries(SERVED.map((served) => [served.part, recordsOf(served)])) as unknown as Changes;
 
 /** The system's refusal, such as a full disk, is no fault of the records. */
@@ -29,7 +29,10 @@ const service = {
 
   /** Bare Avro from the topics, in the order of SERVED. */
   async follow(records: Packed[], checkpoint: Position): Promise<"stored" | "damaged"> {
-    const decoded = (served: Served) => unpack(records[SERVED.indexOf(served)]).map(served.topic.shape.decode);
+    // One at a time, so that each is garbage before it can grow old.
+    function* decoded(served: Served) {
+      for (const avro of unpack(records[SERVED.indexOf(served)])) yield served.topic.shape.decode(avro);
+    }
     try {
       await write((writer) => writer.apply(changesOf(decoded), checkpoint));
       return "stored";

@@ -109,6 +109,20 @@ describe("stop words and relaxing", () => {
     expect(found("from clause")[0]).toBe("4");
   });
 
+  test("in a sentence, the pages with a quotation lead and the others follow", async () => {
+    const { search } = await testIndex([page("1", "Has", "slack water"), page("2", "Lacks", "water tide slack kayak")]);
+    expect(search('when in the tide is there "slack water" for a kayak').hits).toMatchObject([
+      { title: "Has", missing: ["tide", "kayak"] },
+      { title: "Lacks", missing: ["slack water"] },
+    ]);
+    expect(search('tide "slack water" kayak').total).toBe(1);
+  });
+
+  test("two words also find them written as one", async () => {
+    const { search } = await testIndex([page("1", "", "the towpath")]);
+    expect(search("tow path").hits).toMatchObject([{ completeness: 1 }]);
+  });
+
   test("another language's stop words are dropped only from a query in that language", async () => {
     const { search } = await testIndex([page("1", "", "Brücke Fluss", { language: "de" }), page("2", "", "cast")]);
     expect(search("die Brücke über den Fluss").hits[0].missing).toEqual([]);

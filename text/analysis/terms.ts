@@ -1,8 +1,8 @@
 const MAX_TERM_LENGTH = 80;
 const MAX_TERM_BYTES = 3 * MAX_TERM_LENGTH;
-const LEFT_OUT = /[-'’\s]|\p{Default_Ignorable_Code_Point}/gu;
+const LEFT_OUT = /[-'’]|\p{Default_Ignorable_Code_Point}/gu;
 
-const plainly = (written: string) => written.replace(LEFT_OUT, "").normalize("NFKC").toLowerCase();
+const plainly = (written: string) => written.replace(LEFT_OUT, "").normalize("NFKC").toLowerCase().replaceAll(" ", "");
 
 /** For each character met so far: the UTF-8 bytes that it has in a term, the lowest first, or one of these. */
 const spellings = new Int32Array(0x10000);

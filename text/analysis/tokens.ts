@@ -153,13 +153,14 @@ export class Spans {
       const next = classAt(text, end);
       if (next === JOINER) break;
       seen |= next;
+      if (next === MARK && end === piece) piece++;
       if (next !== UNDERSCORE && !(next === UPPER && end > piece && startsPiece(text, end))) continue;
       if (end > piece && this.count < limit) this.add(piece, end, SPAN.piece);
       piece = next === UNDERSCORE ? end + 1 : end;
     }
     if (piece > start && end > piece) this.add(piece, end, SPAN.piece);
     const capitals = end - start > 1 && (seen & (UPPER | LOWER)) === UPPER ? ALL_CAPITALS : 0;
-    if (seen & ~UNDERSCORE) this.add(start, end, SPAN.word | capitals);
+    if (seen & LETTER & ~UNDERSCORE) this.add(start, end, SPAN.word | capitals);
     return end;
   }
 }

@@ -49,8 +49,8 @@ export interface Plan {
   phrases: Phrase[][];
   excludedWords: List[];
   excludedPhrases: Phrase[];
-  /** A query of nothing but stop words means them in a row, so the pages that have them so come first. */
-  saying?: Phrase;
+  /** A phrase that is not required, but whose pages come first, and the mask of its words. */
+  saying?: { phrase: Phrase; mask: number; label?: string };
   steps: Step[];
   manner: Manner;
   /** Each corrected word as it was typed, and what was searched for instead. */

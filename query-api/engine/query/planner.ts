@@ -14,6 +14,8 @@ const MAX_PHRASE_WORDS = 32;
 const MAX_CORRECTIONS = 3;
 /** Stop words help to judge nearness only in a query this short. */
 const MAX_UNITS_FOR_STOP_WORDS = 5;
+/** With this many words outside of its quotes, and this many stop words among them, a query is a sentence. */
+const SENTENCE = { words: 8, stopWords: 2 };
 
 export interface PlanOptions {
   vocabulary: Vocabulary;
@@ -24,6 +26,22 @@ export interface PlanOptions {
 
 const isShort = (units: Unit[]) => units.length <= MAX_UNITS_FOR_STOP_WORDS;
 const isStrict = ({ quoted, inTitle }: Clause) => quoted || inTitle;
+
+interface Part {
+  clause: Clause;
+  units: Unit[];
+}
+
+/** A sentence quotes as prose does, so its quotation marks demand nothing. Returns the parts that had them. */
+function unquoteSentence(groups: Part[][], stopWords: Set<Unit>): Part[] {
+  const outside = groups.flat().flatMap(({ clause, units }) => (clause.quoted ? [] : units));
+  if (outside.length < SENTENCE.words || outside.filter((unit) => stopWords.has(unit)).length < SENTENCE.stopWords)
+    return [];
+  const quoted = groups.flatMap((group) => (group.length === 1 && group[0].clause.quoted ? group : []));
+  if (quoted.filter(({ units }) => units.length > 1).length > 1) return [];
+  for (const part of quoted) part.clause = { ...part.clause, quoted: false };
+  return quoted;
+}
 
 export const planQuery = (query: ParsedQuery, options: PlanOptions): Plan => new Planner(options).plan(query);
 
@@ -67,19 +85,25 @@ class Planner {
     // In a short query, a word in capitals is a name or a keyword.
     for (const unit of all) if (isSaying || (unit.capitals && isShort(all))) stopWords.delete(unit);
 
-    const isPlain = (group: (typeof parsed)[number]) => group.length === 1 && !isStrict(group[0].clause);
+    const quotations = all.length > SENTENCE.words ? unquoteSentence(parsed, stopWords) : [];
+
+    const isPlain = (group: Part[]) => group.length === 1 && !isStrict(group[0].clause);
     for (const group of parsed) if (!isPlain(group)) this.addGroup(group);
     const plain = parsed.filter(isPlain).flatMap(([{ units }]) => units);
     const telling = plain.filter((unit) => !stopWords.has(unit));
-    for (const unit of telling) this.correct(unit);
+    const joinable = (unit: Unit) => isShort(all) && this.isHalfOfCompound(unit, plain);
+    for (const unit of telling)
+      if (!quotations.some(({ units }) => units.includes(unit)) && !joinable(unit)) this.correct(unit);
     // Where there are more words than bits, the commonest are the ones left out.
     for (const unit of telling.toSorted((a, b) => this.frequency(a.term) - this.frequency(b.term))) this.addNeed(unit);
+    if (isShort(all)) this.addCompounds(plain);
     this.addSynonyms(plain);
     this.result.needs.push(...new Set(plain.flatMap((unit) => this.needOfUnit.get(unit) ?? [])));
 
     if (this.result.needs.length > WEIGHTS.shortQuery) this.result.manner = WEIGHTS.question;
-    if (isSaying && plain.length === all.length && all.length > 1 && excluded.length === 0)
-      this.result.saying = this.phraseOf({ text: all.map(({ term }) => term).join(" "), quoted: true, inTitle: false });
+    const quotation = quotations.find(({ units }) => units.length > 1);
+    if (quotation) this.addSaying(quotation.units, quotation.clause.text);
+    else if (isSaying && plain.length === all.length && all.length > 1) this.addSaying(all);
     this.addTopic(all);
     this.addSteps(all, stopWords);
     for (const clause of excluded) this.exclude(clause);
@@ -152,7 +176,7 @@ class Planner {
   }
 
   /** A phrase, a word that must be in the title, or clauses joined by OR. */
-  private addGroup(group: { clause: Clause; units: Unit[] }[]): void {
+  private addGroup(group: Part[]): void {
     const required = group.some(({ clause }) => isStrict(clause));
     if (!required) for (const { units } of group) for (const unit of units) this.correct(unit);
     const terms = group.map(({ units }) => units.map(({ term }) => term));
@@ -179,6 +203,34 @@ class Planner {
         needs.length > 0 ? this.maskOf(terms, (term) => WEIGHTS.synonym * Math.min(most, this.rarity(term))) : 0;
       if (mask !== 0) for (const need of needs) need.masks.push(mask);
     }
+  }
+
+  private isHalfOfCompound(unit: Unit, units: Unit[]): boolean {
+    if (this.frequency(unit.term) > 0) return false;
+    const at = units.indexOf(unit);
+    return [at, at + 1].some(
+      (end) => end > 0 && end < units.length && this.frequency(units[end - 1].term + units[end].term) > 0,
+    );
+  }
+
+  /** Two words side by side also find them written as one. */
+  private addCompounds(units: Unit[]): void {
+    for (let at = 1; at < units.length; at++) {
+      const [first, second] = [this.needOfUnit.get(units[at - 1]), this.needOfUnit.get(units[at])];
+      if (!first || !second || units[at].partOf || units[at - 1].partOf || units[at].unspaced) continue;
+      const most = first.weight + second.weight;
+      const mask = this.maskOf(
+        [units[at - 1].term + units[at].term],
+        (term) => WEIGHTS.compound * Math.min(most, this.rarity(term)),
+      );
+      if (mask !== 0) for (const need of [first, second]) need.masks.push(mask);
+    }
+  }
+
+  private addSaying(units: Unit[], label?: string): void {
+    const text = label ?? units.map(({ term }) => term).join(" ");
+    const mask = units.reduce((bits, { term }) => bits | (this.words.get(term)?.bit ?? 0), 0);
+    this.result.saying = { phrase: this.phraseOf({ text, quoted: true, inTitle: false }), mask, label };
   }
 
   private addTopic(units: Unit[]): void {

@@ -90,12 +90,18 @@ function keyByDate({ table, scorer, matcher }: Search, { slots, keys }: Keyed): 
   }
 }
 
-function bestSayers({ plan: { saying }, table, scorer, matcher }: Search, found: Keyed, depth: number): number[] {
+function bestSayers({ plan, table, matcher }: Search, found: Keyed, depth: number): number[] {
+  const { saying } = plan;
   if (!saying) return [];
-  return bestPassing(found, table, depth, (slots) => {
-    const complete = slots.filter((slot) => scorer.matchFactor(matcher.maskOf(slot)) === 1);
-    const holders = pagesWith(saying, complete, table.catalog);
-    return complete.filter((slot) => holders.has(slot));
+  const hasWords = (at: number) => (matcher.maskOf(found.slots[at]) & saying.mask) === saying.mask;
+  const { slots, keys } = found;
+  const likely = {
+    slots: slots.filter((_, at) => hasWords(at)),
+    keys: keys.subarray(0, slots.length).filter((_, at) => hasWords(at)),
+  };
+  return bestPassing(likely, table, depth, (some) => {
+    const holders = pagesWith(saying.phrase, passingPhrases(plan, some, table.catalog), table.catalog);
+    return some.filter((slot) => holders.has(slot));
   });
 }
 

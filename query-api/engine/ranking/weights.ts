@@ -54,22 +54,24 @@ export const WEIGHTS = {
   piece: 0.25,
 
   /** BM25's k1 and b. */
-  saturation: 1.6,
-  lengthEffect: 0.7,
-  labelSaturation: 4,
+  saturation: 1.8,
+  lengthEffect: 0.45,
+  labelSaturation: 2.5,
   anchorSaturation: 2,
   synonym: 0.8,
   /** A word that the query has more than once, for each further time. */
   repeat: 0.6,
   /** A dotted or hyphenated name found whole, on top of its words. */
   joined: 0.5,
+  /** Two words of the query found written as one. */
+  compound: 0.5,
   /** The whole query as a title or as an anchor's text. */
   topic: 0.6,
 
   /** A query of up to this many words is a look-up, in which a page with all of them beats any page without. */
   shortQuery: 4,
-  lookUp: { completeness: 1, otherForm: 0.75, label: 0.5, anchor: 0.6, adjacent: 0.2, near: 0.1, bestPlace: 0.2 },
-  question: { completeness: 0.01, otherForm: 1, label: 0.5, anchor: 0.6, adjacent: 0.2, near: 0.1, bestPlace: 0.1 },
+  lookUp: { completeness: 1, otherForm: 0.75, label: 0.5, anchor: 0.6, adjacent: 0.35, near: 0.1, bestPlace: 0.35 },
+  question: { completeness: 0.01, otherForm: 1, label: 0.2, anchor: 0.6, adjacent: 0.2, near: 0.1, bestPlace: 0.1 },
 
   authority: 0.02,
   trust: 0.05,
@@ -86,7 +88,7 @@ export const WEIGHTS = {
     entry: 2,
     link: 0.5,
     heading: 2,
-    shortHeading: 2.5,
+    shortHeading: 2,
     definition: 2.5,
     description: 1,
     title: 2,
@@ -94,8 +96,8 @@ export const WEIGHTS = {
     boilerplate: 0.3,
   },
   /** A word that was typed in capitals and is not written so, and the other way round. */
-  lacksCapitals: 0.6,
-  hasCapitals: 0.9,
+  lacksCapitals: 0.35,
+  hasCapitals: 0.75,
   placeReach: 8,
   stopWord: 0.5,
   /** For the best two pages of each site. */

@@ -28,6 +28,7 @@ export function hitsOf(search: Search, pages: Ranked[]): Hit[] {
       completeness: Math.round(100 * shareMet(plan.needs, mask)) / 100,
       missing: plan.needs.filter((need) => !meets(need, mask)).map(({ label }) => label),
     };
+    if (plan.saying?.label && page.bonuses.saying === 0 && request.sort !== "date") hit.missing.push(plan.saying.label);
     if (fragment && page.position > 0) hit.section = { title: sectionTitle, url: sectionUrl(stored.url, fragment) };
     if (request.explain) hit.explanation = explain(search, page);
     return hit;

@@ -1,0 +1,96 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { WEIGHTS } from "../../query-api/engine/ranking/weights.js";
+import { scoreEveryPage } from "./exhaustive.js";
+import { anchors, page, removal, standing, testIndex } from "./support.js";
+
+const WORDS = ["bank", "reed", "weir", "pool", "ford", "mill", "lock", "boat", "carp", "pike", "swan", "newt"];
+const SITES = ["a.test", "b.test", "c.test"];
+const URLS = 1900;
+
+/** Each word is half as common as the one before it. */
+const word = fc.nat(2 ** 13).map((n) => WORDS[Math.min(WORDS.length - 1, Math.clz32(n) - 19 + (n >> 13))]);
+const form = fc.tuple(word, fc.nat(5)).map(([own, dice]) => (dice === 0 ? `${own}s` : own));
+const seldom = fc.nat(19).map((dice) => dice === 7);
+const edit = fc.record({
+  number: fc.nat(URLS - 1),
+  kind: fc.constantFrom("page", "page", "page", "anchors", "anchors", "rank", "rank", "removal"),
+  words: fc.array(form, { minLength: 2, maxLength: 20, size: "max" }),
+  rare: seldom,
+  doublings: fc.integer({ min: -8, max: 8 }),
+});
+
+const query = fc
+  .record({
+    chosen: fc.shuffledSubarray(WORDS, { minLength: 1, maxLength: 7 }),
+    quoted: fc.constantFrom(0, 0, 0, 2),
+    excluded: fc.constantFrom(0, 0, 0, 1),
+    site: fc.constantFrom(undefined, undefined, undefined, "a.test"),
+    lang: fc.constantFrom(undefined, undefined, undefined, "en", "xx"),
+    privileged: fc.boolean(),
+    limit: fc.constantFrom(WEIGHTS.closeReading, 45),
+  })
+  .map(({ chosen: [...chosen], quoted, excluded, ...rest }) => ({
+    without: chosen.length > 1 ? chosen.splice(0, excluded) : [],
+    phrase: chosen.splice(0, quoted),
+    words: chosen,
+    ...rest,
+  }));
+
+/** Changes the model of a page, and gives the record that says so. */
+function recordOf(pages, { number, kind, words, rare, doublings }, version) {
+  const url = `https://${SITES[number % 3]}/${number}`;
+  pages[number] ??= { url, removed: true, words: [], anchors: [], authority: 1 };
+  const own = pages[number];
+  if (kind === "anchors") {
+    own.anchors = words.slice(0, rare ? 0 : 2);
+    // The last word keeps a link's text from being a whole query.
+    const texts = own.anchors.map((text) => `${text} link`);
+    return anchors(url, texts, version);
+  }
+  if (kind === "rank") {
+    Object.assign(own, { authority: 2 ** doublings, duplicate: rare });
+    return standing(url, { version, authority: own.authority, duplicateOf: rare ? "elsewhere" : "" });
+  }
+  own.removed = kind === "removal";
+  if (own.removed) return removal(url, version);
+  Object.assign(own, { words: ["start", ...words], restricted: rare, language: doublings > 5 ? "xx" : "en" });
+  return page(url, "", own.words.join(" "), { version, restricted: rare, language: own.language });
+}
+
+const NOT_BY_POSITION = ["words", "missing words", "link rank, trust and spam"];
+const scoreBeforeReading = ({ explanation }) =>
+  explanation.parts.reduce((sum, { label, value }) => sum + (NOT_BY_POSITION.includes(label) ? value : 0), 0);
+
+test("the pruned search returns what scoring every page does, through updates, removals and merges", async () => {
+  const { add, search, writer, searcher } = await testIndex();
+  const pages = [];
+  const edits = fc.sample(edit, { numRuns: 2 * URLS, seed: 5, unbiased: true });
+  const records = edits.map((each, at) => [at < URLS ? { ...each, number: at, kind: "page" } : each, at + 1]);
+  let longSearches = 0;
+
+  const check = ({ limit, ...asked }) => {
+    const { words, phrase, without, ...options } = asked;
+    const q = [phrase.length > 0 ? `"${phrase.join(" ")}"` : "", ...words, ...without.map((each) => `-${each}`)];
+    const { hits, total } = search(q.join(" "), { ...options, limit, explain: true, verbatim: true });
+    const expected = scoreEveryPage(pages.filter(Boolean), asked);
+    if (expected.length > 1000) longSearches++;
+    expect(Math.min(total, 1001)).toBe(Math.min(expected.length, 1001));
+    expect(total).toBeLessThanOrEqual(expected.length);
+    const scores = new Map(expected.map(({ url, score }) => [url, score]));
+    for (const hit of hits) expect(scoreBeforeReading(hit)).toBeCloseTo(scores.get(hit.url), 5);
+    // Pages with equal scores may stand in for each other, and positions reorder the first of them.
+    const sorted = (some) => some.map(({ url }) => scores.get(url).toFixed(5)).sort();
+    expect(sorted(hits)).toEqual(sorted(expected.slice(0, limit)));
+    const unpruned = search(q.join(" "), { ...options, limit, explain: true, verbatim: true, facets: true });
+    expect(hits).toEqual(unpruned.hits);
+  };
+
+  for (let round = 0; round < 20; round++) {
+    const size = records.length / 20;
+    await add(...records.slice(round * size, (round + 1) * size).map((each) => recordOf(pages, ...each)));
+    if (round % 6 === 1) await writer.settle().then(() => searcher.refresh());
+    if (round % 3 === 1) fc.assert(fc.property(query, check), { numRuns: 25, seed: round });
+  }
+  expect(longSearches).toBeGreaterThan(20);
+}, 120_000);
