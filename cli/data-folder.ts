@@ -80,6 +80,15 @@ export class DataFolder {
     return readFileSync(this.tokenFile, "utf8").trim();
   }
 
+  /** The settings file that its sites were last crawled with. */
+  get settingsPath(): string | undefined {
+    return existsSync(this.file("settings-path")) ? readFileSync(this.file("settings-path"), "utf8") : undefined;
+  }
+
+  rememberSettings(path: string): void {
+    if (this.settingsPath !== resolve(path)) this.writePrivately("settings-path", resolve(path));
+  }
+
   announce(control: Control): void {
     this.writePrivately("control.json", JSON.stringify(control));
   }

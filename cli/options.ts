@@ -33,7 +33,7 @@ export const wholeNumber =
 export const withData = (command: Command): Command =>
   command
     .option("--data <dir>", "the folder for everything that this machine stores", "./freshet-data")
-    .option("--config <file>", "a settings file, in JSON or YAML");
+    .option("--config <file>", "a settings file, in JSON or YAML (default: the one that start or crawl last had)");
 
 export const withPace = (command: Command): Command =>
   command

@@ -22,11 +22,33 @@ function describe(issue: z.core.$ZodIssue): string {
   return `${keyOf(issue.path) || "the file"}: ${issue.message}`;
 }
 
+/** Undoes what editors and web pages do to a file: old line ends, tabs, fixed spaces, comments in JSON. */
+const asYaml = (text: string): string =>
+  text
+    .replace(/\r\n?/g, "\n")
+    .replace(/^[ \t\xa0]+|(?<=^[^"'#]*?[:-])\xa0/gm, (blanks) =>
+      blanks.replaceAll("\t", "    ").replaceAll("\xa0", " "),
+    )
+    .replace(/^ *(\/\/|```).*/gm, "");
+
+/** A number may be quoted, as templates leave it. */
+function validate(file: unknown) {
+  const first = Settings.safeParse(file);
+  for (const issue of first.error?.issues ?? []) {
+    if (issue.code !== "invalid_type" || issue.expected !== "number") continue;
+    type Branch = Record<PropertyKey, unknown>;
+    const parent = issue.path.slice(0, -1).reduce((branch, key) => branch[key] as Branch, file as Branch);
+    const key = issue.path[issue.path.length - 1];
+    if (/^\d+(\.\d+)?$/.test(String(parent[key]))) parent[key] = Number(parent[key]);
+  }
+  return first.success ? first : Settings.safeParse(file);
+}
+
 /** YAML's reader takes JSON too. Its errors quote the file, which may hold a secret, so only their first line is kept. */
 async function readSettingsFile(path: string): Promise<unknown> {
   const { parse } = await import("yaml");
   try {
-    const text = new TextDecoder().decode(await readFile(path));
+    const text = asYaml(new TextDecoder().decode(await readFile(path)));
     return parse(text, (_key, value) => value ?? undefined, { logLevel: "error" }) ?? {};
   } catch (error) {
     throw new UserError(`${path}: ${messageOf(error).split("\n")[0].replace(/:$/, "")}`);
@@ -35,7 +57,7 @@ async function readSettingsFile(path: string): Promise<unknown> {
 
 /** Options on the command line count for more than the file. */
 export async function loadSettings({ config, delay, perHost }: SettingsOptions): Promise<Settings> {
-  const { data: settings, error } = Settings.safeParse(config ? await readSettingsFile(config) : {});
+  const { data: settings, error } = validate(config ? await readSettingsFile(config) : {});
   if (error) throw new UserError(`${config}: ${error.issues.map(describe).join("; ")}`);
   const urls = new Set<string>();
   settings.sites.forEach((site, at) => {
