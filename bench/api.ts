@@ -12,8 +12,10 @@ import type { SearchResult } from "../query-api/engine/types.js";
 import { type AppContext, createApp } from "../query-api/http/app.js";
 import { createHttpServer } from "../query-api/http/server.js";
 import { ApiSettings } from "../schemas/settings/api.js";
+import { httpRequest, percentile, timeRequests } from "./support/load.js";
+import { type Cell, printTable } from "./support/report.js";
 
-const REQUESTS = 8000;
+const LOAD_SECONDS = 1.5;
 const SLOW_SEARCH_MS = 10;
 const SEARCH = { method: "GET", path: "/v1/search?q=spring+flood&limit=10" } as const;
 
@@ -66,7 +68,8 @@ async function start(name: string) {
   const [port] = await once(child, "message");
   const pool = new Pool(`http://127.0.0.1:${port}`);
   return {
-    async search(reset = false) {
+    port: port as number,
+    async search(reset: boolean) {
       const startedAt = performance.now();
       const { statusCode, body } = await pool.request({ ...SEARCH, reset });
       await body.dump();
@@ -83,18 +86,13 @@ async function start(name: string) {
 
 async function cpuPerRequest(name: string, connections: number): Promise<number> {
   const server = await start(name);
-  const client = async () => {
-    for (let sent = 0; sent < REQUESTS / connections; sent++) {
-      if ((await server.search()).status !== 200) throw new Error(`${name} refused a search`);
-    }
-  };
-  const load = () => Promise.all(Array.from({ length: connections }, client));
+  const load = () => timeRequests(server.port, [httpRequest(SEARCH.path)], { connections, lasting: LOAD_SECONDS });
   await load();
   const before = await server.cpuMicroseconds();
-  await load();
+  const { perSecond } = await load();
   const used = (await server.cpuMicroseconds()) - before;
   await server.stop();
-  return Math.round(used / REQUESTS);
+  return used / (perSecond * LOAD_SECONDS);
 }
 
 /** Sends at a steady rate whatever the answers, as the public does. */
@@ -110,32 +108,27 @@ async function overload(reconnecting: boolean) {
     }
     sent.push({ phase, answers });
   }
-  const rows = [];
+  const rows: Cell[][] = [];
   for (const { phase, answers } of sent) {
     const all = await Promise.all(answers);
     for (const status of new Set(all.map((answer) => answer.status))) {
-      const times = all.flatMap((answer) => (answer.status === status ? [answer.ms] : [])).sort((a, b) => a - b);
-      const at = (share: number) => Math.round(times[Math.floor(times.length * share)]);
-      rows.push({ phase, status, answers: times.length, "median ms": at(0.5), "p99 ms": at(0.99) });
+      const times = all.filter((answer) => answer.status === status).map(({ ms }) => ms);
+      rows.push([phase, status, times.length, percentile(times, 0.5), percentile(times, 0.99)]);
     }
   }
   await server.stop();
   return rows;
 }
 
-const [part] = process.argv.slice(2);
-if (process.send) await serve(part);
+if (process.send) await serve(process.argv[2]);
 else {
-  if (part !== "overload") {
-    const costs: Record<string, object> = {};
-    for (const name of ["node:http", "express", "freshet"]) {
-      costs[name] = { "1 connection": await cpuPerRequest(name, 1), "16 connections": await cpuPerRequest(name, 16) };
-    }
-    console.log("Microseconds of the server's CPU for a fixed answer");
-    console.table(costs);
+  const costs: Cell[][] = [];
+  for (const name of ["node:http", "express", "freshet"]) {
+    costs.push([name, await cpuPerRequest(name, 1), await cpuPerRequest(name, 16)]);
   }
-  for (const reconnecting of part === "cost" ? [] : [false, true]) {
-    console.log(`Searches of ${SLOW_SEARCH_MS} ms, ${reconnecting ? "each on a new connection" : "connections kept"}`);
-    console.table(await overload(reconnecting));
+  printTable(["µs of CPU for a fixed answer", "1 connection", "16 connections"], costs);
+  for (const reconnecting of [false, true]) {
+    const title = `searches of ${SLOW_SEARCH_MS} ms, ${reconnecting ? "each on a new connection" : "connections kept"}`;
+    printTable([title, "status", "answers", "median ms", "p99 ms"], await overload(reconnecting));
   }
 }
