@@ -26,9 +26,7 @@ function describe(issue: z.core.$ZodIssue): string {
 const asYaml = (text: string): string =>
   text
     .replace(/\r\n?/g, "\n")
-    .replace(/^[ \t\xa0]+|(?<=^[^"'#]*?[:-])\xa0/gm, (blanks) =>
-      blanks.replaceAll("\t", "    ").replaceAll("\xa0", " "),
-    )
+    .replace(/^[ \t\xa0]+|(?<=^[^"'#]*?[:-])\xa0/gm, (blanks) => blanks.replaceAll("\t", "  ").replaceAll("\xa0", " "))
     .replace(/^ *(\/\/|```).*/gm, "");
 
 /** A number may be quoted, as templates leave it. */
