@@ -9,8 +9,14 @@ import { page } from "../support/pages.js";
 import { scratchFolder } from "../support/scratch.js";
 import { startSite } from "../support/site.js";
 
-/** With the token, these make the crawler fetch whatever address is generated. */
-const FETCHING = "^(addSource|submitUrls)$";
+/** With the token, these make the crawler fetch whatever address is generated, so they never meet real stores. */
+const FETCHING = ["addSource", "addFeeds", "submitUrls"];
+/** These fetch nothing outside the crawled site. A new route must join one list or the other. */
+const CONFINED = `search searchAsFeed suggest getNews explainUrl getStatus listSources removeSource runSql reindex
+  getBackupPiece listDeadLetters replayDeadLetters indexNow indexNowList checkAlive checkReady getMetrics
+  getOpenApi`.split(/\s+/);
+
+const only = (ids) => ["--include-operation-id-regex", `^(${ids.join("|")})$`];
 
 async function check(url, ...options) {
   const config = join(import.meta.dirname, "schemathesis.toml");
@@ -23,9 +29,12 @@ async function check(url, ...options) {
 
 test("a running Freshet answers as its description says", async () => {
   const site = await startSite({ "/": page("Otters", "/a"), "/a": page("Herons") });
-  const { url } = await crawled([site.origin]);
-  await check(url, "--header", `Authorization: Bearer ${TOKEN}`, "--exclude-operation-id-regex", FETCHING);
-  await check(url, "--include-operation-id", "submitUrls");
+  const { url, must } = await crawled([site.origin]);
+  const { paths } = await must("GET", "/openapi.json");
+  const ids = Object.values(paths).flatMap((methods) => Object.values(methods).map(({ operationId }) => operationId));
+  expect([...FETCHING, ...CONFINED]).toEqual(expect.arrayContaining(ids));
+  await check(url, ...only(["submitUrls"]));
+  await check(url, "--header", `Authorization: Bearer ${TOKEN}`, ...only(CONFINED));
 });
 
 test("so do the routes that start a fetch, in front of stores that fetch nothing", async () => {
@@ -37,6 +46,7 @@ test("so do the routes that start a fetch, in front of stores that fetch nothing
     last_crawled_at: null,
   };
   const addSource = async ({ url, kind, trusted = false }) => ({ url: parseUserUrl(url), kind, trusted, ...state });
-  const { url } = await startApp({}, { operations: { addSource } });
-  await check(url, "--header", "Authorization: Bearer admin-secret", "--include-operation-id-regex", FETCHING);
+  const addFeeds = async (urls) => ({ accepted: urls.length, rejected: [] });
+  const { url } = await startApp({}, { operations: { addSource, addFeeds } });
+  await check(url, "--header", "Authorization: Bearer admin-secret", ...only(FETCHING));
 });
