@@ -1,9 +1,9 @@
 // Imports types only, so that it runs wherever there is a fetch.
 
-import type { SourceState, SqlResult, Status, Submission, UrlStory } from "../query-api/answers.js";
+import type { News, SourceState, SqlResult, Status, Submission, UrlStory } from "../query-api/answers.js";
 import type { Explanation, Hit, SearchRequest, SearchResult } from "../query-api/engine/types.js";
 
-export type { Explanation, Hit, SourceState, Status, Submission, UrlStory };
+export type { Explanation, Hit, News, SourceState, Status, Submission, UrlStory };
 export type SearchAnswer = SearchResult & { took_ms: number };
 export type SearchOptions = Partial<
   Pick<SearchRequest, "limit" | "offset" | "lang" | "country" | "site" | "sort" | "explain" | "facets" | "verbatim"> &
@@ -47,6 +47,10 @@ export class Freshet {
 
   async suggest(q: string, options: { limit?: number } = {}): Promise<string[]> {
     return (await this.call<{ suggestions: string[] }>("GET", "/v1/suggest", { query: { ...options, q } })).suggestions;
+  }
+
+  news(options: { limit?: number } = {}): Promise<News> {
+    return this.call("GET", "/v1/news", { query: options });
   }
 
   /** Resolves once the accepted URLs are durable. */

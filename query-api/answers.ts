@@ -59,3 +59,24 @@ export interface DeadLetterState {
   /** The start of the record, as text. */
   preview: string;
 }
+
+export interface LatestStory {
+  url: string;
+  title: string;
+  summary: string;
+  source: string;
+  published_at: string;
+  copies: { url: string; title: string }[];
+}
+
+export interface Trend {
+  word: string;
+  qdf: number;
+  stories: number;
+  sources: number;
+}
+
+export interface News {
+  stories: LatestStory[];
+  trending: Trend[];
+}

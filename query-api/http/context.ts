@@ -1,5 +1,6 @@
 import type { Logger } from "../../platform/logger.js";
 import type { ApiSettings } from "../../schemas/settings/api.js";
+import type { News } from "../answers.js";
 import type { SearchRequest, SearchResult } from "../engine/types.js";
 import type { Operations } from "../operations.js";
 import type { SharedCounts } from "./shared-counts.js";
@@ -12,6 +13,8 @@ export interface Finder {
 
 export interface AppContext {
   finder: Finder;
+  /** Where the home page gets its stories. */
+  desk?: { news(limit: number, privileged: boolean): Promise<News> };
   operations: Operations;
   tokens: { admin: string[]; search?: string };
   settings: ApiSettings;

@@ -1,19 +1,14 @@
 import type { NewsSettings } from "../../schemas/settings/news.js";
+import type { News, Trend } from "../answers.js";
 import type { Finder } from "../http/context.js";
 import { hadFreshStories, type Newsrooms } from "./follower.js";
 import { freshSearch } from "./fresh-search.js";
-import { type Bulletin, type LatestStory, Newsroom } from "./newsroom.js";
-import type { Trend } from "./trending.js";
+import { type Bulletin, Newsroom } from "./newsroom.js";
 
 /** After a restart, searches wait this long for the stories, and no longer if ClickHouse is down. */
 const PATIENCE_MS = 2000;
 /** Working out what is trending gets no more than this share of the thread's time. */
 const TRENDING_SHARE = 1 / 100;
-
-export interface News {
-  stories: LatestStory[];
-  trending: Trend[];
-}
 
 /** The news as one search thread serves it. */
 export class NewsDesk implements Newsrooms {

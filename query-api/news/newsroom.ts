@@ -2,13 +2,14 @@ import type { SearchMade } from "../../schemas/records/control.js";
 import type { Story } from "../../schemas/records/news.js";
 import { freshMsOf, type NewsSettings } from "../../schemas/settings/news.js";
 import { hostOf } from "../../web/url.js";
+import type { LatestStory, Trend } from "../answers.js";
 import type { Explanation } from "../engine/types.js";
 import { foldCopies } from "./copies.js";
 import { newsBurst, strongest } from "./news-burst.js";
 import { type Queued, StoryQueue } from "./queue.js";
 import { SearchBursts } from "./search-bursts.js";
 import { type Topic, topicOf } from "./topic.js";
-import { type Trend, trendsOn } from "./trending.js";
+import { trendsOn } from "./trending.js";
 
 /** Enough to bring the best recent story to first place. */
 const ASKED_FOR = 0.6;
@@ -21,15 +22,6 @@ export interface Bulletin {
   searches?: SearchMade[];
   /** How often each query was searched for before this process began. */
   pastSearches?: { query: string; searches: number; since: number }[];
-}
-
-export interface LatestStory {
-  url: string;
-  title: string;
-  summary: string;
-  source: string;
-  published_at: string;
-  copies: { url: string; title: string }[];
 }
 
 const rounded = (value: number) => Math.round(value * 1000) / 1000;

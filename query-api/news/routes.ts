@@ -1,10 +1,11 @@
 import { z } from "zod";
+import type { News } from "../answers.js";
 import type { AppContext } from "../http/context.js";
 import { integer, SearchParameters } from "../http/parameters.js";
 import { type Route, route } from "../http/route.js";
 import type { Searcher } from "../http/searcher.js";
 import { atomOf } from "./atom.js";
-import type { News, NewsDesk } from "./desk.js";
+import type { NewsDesk } from "./desk.js";
 
 const NewsAnswer = z.object({
   stories: z

@@ -1,18 +1,12 @@
 import { wordsOf } from "../../text/analysis/words.js";
 import { topicWordOf } from "../../text/topic-words.js";
+import type { Trend } from "../answers.js";
 import { LONGEST_WINDOW_MS, newsBurst } from "./news-burst.js";
 import type { Queued } from "./queue.js";
 import { countBefore, type Shelf, type Word } from "./shelf.js";
 
 const STORIES_READ = 500;
 const WORDS_TRIED = 150;
-
-export interface Trend {
-  word: string;
-  qdf: number;
-  stories: number;
-  sources: number;
-}
 
 /** The word as the newest story spells it, and not its stem. */
 function spellingOf({ text, stories }: Word): string {

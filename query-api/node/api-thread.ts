@@ -71,6 +71,7 @@ const app = createApp({
     suggest: (q, options) => ask((open) => open.suggest(q, options)),
   }),
   operations,
+  desk,
   routes: [newsRoute(desk)],
   routers: servesRegistry ? { "/registry": registry } : {},
   tokens,

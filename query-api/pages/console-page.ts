@@ -66,6 +66,7 @@ export function consolePage(base: string): Page {
     ["crawl", "Crawl list", crawlList],
     ["schedule", "Schedule", panel("schedule-rows", "What is fetched next")],
     ["why", "Look up a URL", why],
+    ["news", "News", html`${panel("trending", "Trending words")}${panel("stories", "Latest stories")}`],
     ["searches", "Searches", searches],
     ["explain", "Explain a score", explain],
     ["dead-letters", "Dead letters", panel("letters", "Records that could not be handled")],

@@ -2,11 +2,12 @@ import type { Hit } from "../engine/types.js";
 import type { TimedResult } from "../http/searcher.js";
 import { activeFilters, filterForm } from "./filters.js";
 import { type Content, type Html, html, snippetHtml, webAddress } from "./html.js";
-import { linkTo, MAX_PAGE, PAGE_SIZE, type SearchState } from "./search-state.js";
+import { linkTo, MAX_PAGE, PAGE_SIZE, parametersOf, type SearchState } from "./search-state.js";
 import { formatAge, formatDay, formatNumber } from "./words.js";
 
 const EXACT_UP_TO = 1000;
 const PAGE_LINKS = 5;
+const COPIES_SHOWN = 3;
 
 function decoded(part: string): string {
   try {
@@ -39,6 +40,14 @@ function missingWords(missing: string[], state: SearchState): Content {
     <a href="${insisting}">Must include ${word}</a></p>`;
 }
 
+function otherCopies({ copies = [] }: Hit): Content {
+  const links = copies
+    .slice(0, COPIES_SHOWN)
+    .map(({ url }, at) => html`${at > 0 && ", "}<a href="${webAddress(url)}">${URL.parse(url)?.host ?? url}</a>`);
+  const more = copies.length - links.length;
+  return links.length > 0 && html`<p class="aside">Also at ${links}${more > 0 && ` and ${more} more`}</p>`;
+}
+
 function hitItem(hit: Hit, state: SearchState): Html {
   const { url, title, snippet, section, language } = hit;
   const inLanguage = html`dir="auto"${language && html` lang="${language}"`}`;
@@ -47,7 +56,7 @@ function hitItem(hit: Hit, state: SearchState): Html {
     <p class="origin"><cite>${breadcrumb(url)}</cite>${published(hit)}</p>
     ${snippet && html`<p class="snippet" ${inLanguage}>${snippetHtml(snippet)}</p>`}
     ${section && html`<p class="aside">Jump to <a href="${webAddress(section.url)}" ${inLanguage}>${section.title}</a></p>`}
-    ${missingWords(hit.missing, state)}
+    ${otherCopies(hit)}${missingWords(hit.missing, state)}
   </li>`;
 }
 
@@ -64,6 +73,12 @@ function paging(state: SearchState, total: number): Content {
     ${page < last && html`<a rel="next" href="${to(page + 1)}">Next</a>`}
   </nav>`;
 }
+
+/** Only dated pages make a feed. */
+const feedLink = ({ q, site, lang, country }: SearchState, hits: Hit[]): Content =>
+  hits.some(({ published_at }) => published_at) &&
+  html`<p class="aside follow"><a type="application/atom+xml"
+    href="v1/search.atom?${new URLSearchParams(parametersOf({ q, site, lang, country, page: 1 })).toString()}">Follow this search as a feed</a></p>`;
 
 function nothingFound(state: SearchState, total: number, filtered: boolean): Html {
   if (total > 0) {
@@ -100,7 +115,11 @@ export function resultsView(state: SearchState, result: TimedResult): Html {
       }
       ${
         hits.length > 0
-          ? [html`<ol class="hits">${hits.map((hit) => hitItem(hit, searched))}</ol>`, paging(state, total)]
+          ? [
+              html`<ol class="hits">${hits.map((hit) => hitItem(hit, searched))}</ol>`,
+              paging(state, total),
+              feedLink(searched, hits),
+            ]
           : nothingFound(state, total, chips.length > 0)
       }
     </div>`;

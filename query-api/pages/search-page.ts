@@ -1,8 +1,10 @@
 import type { AppContext } from "../http/context.js";
 import { MAX_QUERY_LENGTH } from "../http/parameters.js";
+import { recent } from "../http/recent.js";
 import { type Route, route } from "../http/route.js";
 import type { Searcher } from "../http/searcher.js";
-import { type Html, html } from "./html.js";
+import { type Content, type Html, html } from "./html.js";
+import { latestNews, STORIES_SHOWN } from "./latest-news.js";
 import { logo, type Page, sendPage } from "./layout.js";
 import { resultsView } from "./results.js";
 import { PageParameters, parametersOf, requestFor, type SearchState } from "./search-state.js";
@@ -28,14 +30,15 @@ function searchForm(state: SearchState): Html {
   </form>`;
 }
 
-const homePage = (name: string, state: SearchState): Page => ({
+const homePage = (name: string, state: SearchState, news: Content): Page => ({
   kind: "home",
   script: "search.js",
   main: html`<h1 class="brand">${logo(name)}</h1>
     ${searchForm({ ...state, q: "" })}
     <details class="tips"><summary>Search tips</summary><dl>
       ${OPERATORS.map(([example, meaning]) => html`<dt><code>${example}</code></dt><dd>${meaning}</dd>`)}
-    </dl></details>`,
+    </dl></details>
+    ${news}`,
 });
 
 const resultsPage = (state: SearchState, main: Html): Page => ({
@@ -46,13 +49,17 @@ const resultsPage = (state: SearchState, main: Html): Page => ({
   main,
 });
 
-export const searchPage = ({ settings }: AppContext, search: Searcher): Route =>
-  route({
+export function searchPage({ settings, desk }: AppContext, search: Searcher): Route {
+  // The home page is everybody's, and is shown without news when that is slow to come.
+  const publicNews = recent(1000, async () => desk?.news(STORIES_SHOWN, false));
+  return route({
     method: "get",
     path: "/",
     query: PageParameters,
     async handle({ query: state, caller, response }) {
-      if (!state.q.trim()) return sendPage(response, settings, homePage(settings.title, state));
+      if (!state.q.trim()) {
+        return sendPage(response, settings, homePage(settings.title, state, latestNews(await publicNews())));
+      }
       const result = await search(requestFor(state, caller.privileged), caller.address);
       sendPage(response, settings, resultsPage(state, resultsView(state, result)));
     },
@@ -62,3 +69,4 @@ export const searchPage = ({ settings }: AppContext, search: Searcher): Route =>
       sendPage(response, settings, resultsPage(state, main), status);
     },
   });
+}

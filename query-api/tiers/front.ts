@@ -65,6 +65,7 @@ export async function createFront(options: FrontOptions): Promise<RequestListene
   await probe();
   return createApp({
     finder: finderAt(options),
+    desk: { news: (limit) => askPeer(api, `/v1/news?limit=${limit}`, { timeoutMs: TIMEOUT_MS }) },
     operations: operationsAt(options),
     tokens: { admin: [], search: searchToken },
     // The query node records them.

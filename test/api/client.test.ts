@@ -21,6 +21,7 @@ test("the client adds a site, searches it, asks about it and removes it", async 
   expect(await freshet.why(`${origin}/heron`)).toMatchObject({ status: "indexed" });
   expect(await freshet.sql("SELECT count() AS n FROM pages")).toEqual({ columns: ["n"], rows: [{ n: 2 }] });
   expect(await freshet.status()).toMatchObject({ pages_indexed: 2 });
+  expect(await freshet.news({ limit: 1 })).toEqual({ stories: [], trending: [] });
   await freshet.removeSource(origin);
   expect(await freshet.sources()).toEqual([]);
 });

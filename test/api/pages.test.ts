@@ -1,6 +1,6 @@
 import { load } from "cheerio";
 import { expect, test } from "vitest";
-import { hit, startApp } from "./app.js";
+import { ADMIN, hit, startApp } from "./app.js";
 
 const MARKUP = `"'><img src=x onerror=alert(1)></title><script>alert(1)</script>`;
 
@@ -73,4 +73,14 @@ test("only the pages' own files are served", async () => {
   for (const path of ["../routes.ts", "..%2Froutes.ts", "%2e%2e/%2e%2e/%2e%2e/package.json", "console", "%00"]) {
     expect((await get(`/assets/${path}`)).status).toBe(404);
   }
+});
+
+test("the home page shows only public news, and does without it when it fails", async () => {
+  const story = { url: "javascript:alert(1)", title: MARKUP, source: MARKUP, published_at: new Date().toISOString() };
+  const news = async (_limit, privileged) => ({ stories: privileged ? [] : [story], trending: [{ word: "a&b" }] });
+  const $ = load((await (await startApp({}, { desk: { news } })).get("/", ADMIN)).text);
+  expect([$(".news li a").text(), $(".news li a").attr("href")]).toEqual([MARKUP, "#"]);
+  expect($(".words a").attr("href")).toBe("./?q=a%26b");
+  const failing = await startApp({}, { desk: { news: () => Promise.reject(new Error("down")) } });
+  expect(await failing.get("/")).toMatchObject({ status: 200, text: expect.not.stringContaining("Latest") });
 });

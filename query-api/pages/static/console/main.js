@@ -1,6 +1,7 @@
 import { call, session } from "./api.js";
 import { showCrawlList, showSchedule, showStory } from "./crawl.js";
 import { showDeadLetters } from "./dead-letters.js";
+import { showNews } from "./news.js";
 import { showOverview } from "./overview.js";
 import { showScores, showSearches } from "./searches.js";
 import { showSources } from "./sources.js";
@@ -14,6 +15,7 @@ const VIEWS = {
   crawl: showCrawlList,
   schedule: showSchedule,
   why: showStory,
+  news: showNews,
   searches: showSearches,
   explain: showScores,
   "dead-letters": showDeadLetters,

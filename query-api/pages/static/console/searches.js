@@ -7,7 +7,7 @@ import { addressForm, formatNumber, note, put, table, viewLink } from "./ui.js";
 const fillQuery = addressForm("ask-score", "explain");
 
 /** @param {unknown} query */
-const explainLink = (query) => element("a", { href: viewLink("explain", { q: String(query) }) }, String(query));
+export const explainLink = (query) => element("a", { href: viewLink("explain", { q: String(query) }) }, String(query));
 
 /** @param {string} id @param {string} condition @param {string} whenEmpty */
 async function listSearches(id, condition, whenEmpty) {
@@ -33,6 +33,9 @@ const reasonItem = ({ label, value, parts = [] }) =>
     parts.length > 0 && element("ul", {}, ...parts.map(reasonItem)),
   );
 
+/** @param {Explanation} explanation */
+const reasonTree = (explanation) => element("ul", { class: "reasons" }, reasonItem(explanation));
+
 /** @param {Hit} hit @param {number} at */
 const scorePanel = ({ url, title, score, explanation }, at) =>
   element(
@@ -40,7 +43,7 @@ const scorePanel = ({ url, title, score, explanation }, at) =>
     { class: "panel", ...(at === 0 && { open: "" }) },
     element("summary", {}, `${at + 1}. ${title || url} `, element("span", { class: "badge" }, formatNumber(score))),
     element("p", {}, webLink(url, url)),
-    explanation && element("ul", { class: "reasons" }, reasonItem(explanation)),
+    explanation && reasonTree(explanation),
   );
 
 /** @param {URLSearchParams} fields @param {AbortSignal} left */
@@ -50,9 +53,12 @@ export async function showScores(fields, left) {
   const q = fields.get("q");
   if (!q) return;
   /** @type {SearchResult} */
-  const { hits, total, qdf, searched_for } = await call(`v1/search?${new URLSearchParams({ q, explain: "true" })}`);
+  const { hits, total, qdf, qdf_explanation, searched_for } = await call(
+    `v1/search?${new URLSearchParams({ q, explain: "true" })}`,
+  );
   if (left.aborted) return;
   const correction = searched_for ? ` Searched instead for “${searched_for}”.` : "";
   const summary = `Results: ${formatNumber(total)}. Need for freshness: ${formatNumber(qdf)}.${correction}`;
-  put("scores", note(summary), ...hits.map(scorePanel));
+  const freshness = qdf > 0 && qdf_explanation && element("div", { class: "panel" }, reasonTree(qdf_explanation));
+  put("scores", note(summary), freshness, ...hits.map(scorePanel));
 }

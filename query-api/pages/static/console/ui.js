@@ -94,7 +94,7 @@ export const inWords = (name) =>
     .replace(/_at$/, "")
     .replaceAll("_", " ")
     .replace(/ ms$/, " (ms)")
-    .replace(/^(url|http|.)/, (start) => start.toUpperCase());
+    .replace(/^(url|http|qdf|.)/, (start) => start.toUpperCase());
 
 /** @param {string} label @param {Node} content */
 export const scroller = (label, content) =>
