@@ -6,7 +6,7 @@ import { WEIGHTS } from "./ranking/weights.js";
 import { withRoom } from "./storage/bytes.js";
 import type { Catalog, Opened } from "./storage/catalog.js";
 import type { Extent } from "./storage/dictionary.js";
-import { END } from "./storage/postings.js";
+import { DECODED, decoded } from "./storage/postings.js";
 import { PAGE_ROW, type Profile, RANK_ROW, ROW, ROW_WIDTH, type Segment } from "./storage/segment.js";
 import { StoredPage } from "./storage/stored-page.js";
 
@@ -46,6 +46,8 @@ export class PageTable {
   boost = new Float32Array(0);
   /** Below 1 for a page that takes seconds to load. */
   speed = new Float32Array(0);
+  /** The product of those three. */
+  factor = new Float64Array(0);
   readonly profiles: Profile[] = [
     { host: "", language: "", country: "", fileType: "", slowness: 0, restricted: false, removed: true },
   ];
@@ -75,6 +77,7 @@ export class PageTable {
       this.catalog.add(opened);
       if (segment.kind === "ranks") this.takeRanks(opened);
     }
+    for (const slot of slots) this.factor[slot] = this.standing[slot] * this.boost[slot] * this.speed[slot];
   }
 
   private grow(slots: number): void {
@@ -87,6 +90,7 @@ export class PageTable {
     this.standing = withRoom(this.standing, slots).fill(1, this.slots, slots);
     this.boost = withRoom(this.boost, slots);
     this.speed = withRoom(this.speed, slots);
+    this.factor = withRoom(this.factor, slots);
     this.slots = slots;
   }
 
@@ -164,9 +168,11 @@ export class PageTable {
     if (count !== undefined) return count;
     count = 0;
     const cursor = segment.cursor(extent);
-    for (let row = cursor.next(); row !== END; row = cursor.next()) {
-      const slot = segment.slots[row];
-      if (slot >= 0 && this.access[slot] >= audience) count++;
+    for (let end = cursor.decodeBlock(); end > 0; end = cursor.decodeBlock()) {
+      for (let at = 0; at < end; at += DECODED) {
+        const slot = segment.slots[decoded[at]];
+        if (slot >= 0 && this.access[slot] >= audience) count++;
+      }
     }
     if (view && view.counts.size >= MOST_REMEMBERED_COUNTS) view.counts.clear();
     view?.counts.set(extent.start, count);
@@ -183,6 +189,10 @@ export class PageTable {
 
   stemmers(): string[] {
     return [...new Set(["en", ...this.languages(PRIVILEGED).map(latinStemmerOf)])].sort();
+  }
+
+  hostOf(slot: number): string {
+    return this.profiles[this.profile[slot]].host;
   }
 
   /** A page's publication time, or 0 where it is unknown or still to come. */

@@ -5,9 +5,9 @@ import { parseQuery } from "./query/parse.js";
 import { planQuery } from "./query/planner.js";
 import { Synonyms } from "./query/synonyms.js";
 import { Vocabulary } from "./query/vocabulary.js";
-import { Matcher } from "./ranking/matcher.js";
 import { rank, type Search } from "./ranking/rank.js";
 import { Scorer } from "./ranking/scorer.js";
+import { Tally } from "./ranking/tally.js";
 import { facetsOf, hitsOf } from "./results/hits.js";
 import { suggest } from "./results/suggest.js";
 import { Catalog } from "./storage/catalog.js";
@@ -25,7 +25,7 @@ const stateOf = ({ epoch, segments }: Manifest) => `${epoch} ${segments}`;
 export class Searcher {
   private manifest = NO_INDEX;
   private table: PageTable;
-  private matcher: Matcher;
+  private tally: Tally;
   private vocabularies: Partial<Record<Audience, Vocabulary>> = {};
   private readonly cache: PageCache;
   private readonly synonyms: Synonyms;
@@ -39,7 +39,7 @@ export class Searcher {
     this.synonyms = new Synonyms(settings.synonyms);
     this.mostBoost = Math.max(1, ...settings.boosts.map(({ factor }) => factor));
     this.table = this.emptyTable();
-    this.matcher = new Matcher(this.table);
+    this.tally = new Tally(this.table);
   }
 
   static async open(folder: string, settings: SearchSettings): Promise<Searcher> {
@@ -65,13 +65,14 @@ export class Searcher {
   search(request: SearchRequest, scope: SearchScope = {}): SearchResult {
     const search = this.prepare(request, scope);
     const { pages, total, matches } = rank(search);
+    const facets = request.facets && facetsOf(search, matches);
     const result: SearchResult = { total, qdf: 0, hits: hitsOf(search, pages) };
     const { corrections } = search.plan;
     if (corrections.size > 0)
       result.searched_for = request.q
         .normalize()
         .replace(/[\p{L}\p{M}\p{N}_]+/gu, (word) => corrections.get(word) ?? word);
-    if (request.facets) result.facets = facetsOf(search, matches);
+    if (facets) result.facets = facets;
     return result;
   }
 
@@ -90,13 +91,13 @@ export class Searcher {
   }
 
   private prepare(request: SearchRequest, { statistics, urls }: SearchScope): Search {
-    const { table, matcher, synonyms } = this;
+    const { table, tally, synonyms } = this;
     const vocabulary = this.vocabularyFor(request);
     const query = parseQuery(request.q);
     const plan = planQuery(query, { vocabulary, synonyms, verbatim: request.verbatim ?? false, statistics });
     const filter = new Filter(table, vocabulary.audience, request, query.conditions, urls);
     const scorer = new Scorer(plan, table, filter, statistics ?? table.totals[vocabulary.audience], this.mostBoost);
-    return { request, plan, filter, scorer, matcher, table };
+    return { request, plan, filter, scorer, tally, table };
   }
 
   private vocabularyFor({ privileged }: { privileged: boolean }): Vocabulary {
@@ -120,7 +121,7 @@ export class Searcher {
     if (table !== this.table) {
       this.close();
       this.table = table;
-      this.matcher = new Matcher(table);
+      this.tally = new Tally(table);
     }
     this.manifest = manifest;
     this.vocabularies = {};

@@ -36,7 +36,9 @@ export function scoreEveryPage(pages, { words, phrase, without, site, lang, priv
         weights[word] *
         strength(amount(page.words, word), 0, amount(page.anchors, word), page.words.length / averageLength, manner);
       const met = known.filter((need) => need.every((word) => has(page, word)));
-      const factor = (weightOf(met) / weightOf(known)) ** manner.completeness * standingFactor(page.authority, 0, 0);
+      const share = weightOf(met) / weightOf(known);
+      const completeness = manner.prefersComplete || share % 1 === 0 ? share : 0.99;
+      const factor = completeness * standingFactor(page.authority, 0, 0);
       const leads = met.length === known.length && known.length <= WEIGHTS.shortQuery;
       return { url: page.url, leads, score: sum(asked.map(scoreOf)) * factor };
     })

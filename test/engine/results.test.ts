@@ -48,8 +48,11 @@ describe("order", () => {
   });
 
   test("one site does not crowd out another that answers as well", async () => {
-    const { found } = await testIndex([...many(12, (n) => page(`${n}`, "", text)), page("https://b.test/", "", text)]);
-    expect(found("sluice").slice(0, 4)).toContain("https://b.test/");
+    const { found } = await testIndex([
+      ...many(40, (n) => page(`${n}`, "", text)),
+      page("https://b.test/", "", `${text} Yes.`),
+    ]);
+    expect(found("sluice").slice(0, 2)).toContain("https://b.test/");
   });
 
   test("a country's own pages lead, and a page of results is full", async () => {

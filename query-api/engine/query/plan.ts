@@ -1,8 +1,10 @@
 import type { Manner } from "../ranking/weights.js";
 import type { List } from "./vocabulary.js";
 
-/** Each word has one bit of a 32-bit mask, and the two highest bits have other uses. */
-export const MAX_WORDS = 30;
+/** Each word has one bit of a 32-bit mask, and the three highest bits have other uses. */
+export const MAX_WORDS = 29;
+/** The bit of the whole query as a title or anchor, which adds to a page's score but makes no page match. */
+export const TOPIC_BIT = 1 << MAX_WORDS;
 
 /** Something whose postings add to a page's score. */
 export interface PlannedWord {
@@ -10,9 +12,8 @@ export interface PlannedWord {
   lists: List[];
   /** How many visible pages of this index have it, at the least. */
   pages: number;
-  /** Its rarity, less for a synonym or a bonus. */
+  /** Its rarity, less for a synonym. */
   weight: number;
-  /** 0 for a bonus, which adds to a page's score but makes no page match. */
   bit: number;
 }
 
@@ -42,7 +43,7 @@ export interface Step {
 
 /** A query, looked up in one index. */
 export interface Plan {
-  /** In the order that they are merged: required words, then the rarest first, then bonuses. */
+  /** In the order that they are merged: the topic, required words, and then the rarest first. */
   words: PlannedWord[];
   needs: Need[];
   /** A page must have one phrase of each of these. */

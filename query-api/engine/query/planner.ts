@@ -4,7 +4,7 @@ import { rarity } from "../ranking/formulas.js";
 import { WEIGHTS } from "../ranking/weights.js";
 import type { Statistics } from "../types.js";
 import type { Clause, ParsedQuery } from "./parse.js";
-import { MAX_WORDS, type Need, type Phrase, type Plan, type PlannedWord } from "./plan.js";
+import { MAX_WORDS, type Need, type Phrase, type Plan, type PlannedWord, TOPIC_BIT } from "./plan.js";
 import type { Synonyms } from "./synonyms.js";
 import type { Vocabulary } from "./vocabulary.js";
 
@@ -23,6 +23,8 @@ export interface PlanOptions {
   verbatim: boolean;
   statistics?: Statistics;
 }
+
+const COMPOUND = /^[\p{sc=Latin}\p{sc=Cyrillic}]{2,12} [\p{sc=Latin}\p{sc=Cyrillic}\d]{1,12}$/u;
 
 const isShort = (units: Unit[]) => units.length <= MAX_UNITS_FOR_STOP_WORDS;
 const isStrict = ({ quoted, inTitle }: Clause) => quoted || inTitle;
@@ -59,7 +61,6 @@ class Planner {
     frequencies: new Map(),
   };
   private readonly words = new Map<string, PlannedWord>();
-  private readonly bonuses: PlannedWord[] = [];
   private readonly needOfUnit = new Map<Unit, Need>();
   private correctionsTried = 0;
   private readonly vocabulary: Vocabulary;
@@ -91,12 +92,12 @@ class Planner {
     for (const group of parsed) if (!isPlain(group)) this.addGroup(group);
     const plain = parsed.filter(isPlain).flatMap(([{ units }]) => units);
     const telling = plain.filter((unit) => !stopWords.has(unit));
-    const joinable = (unit: Unit) => isShort(all) && this.isHalfOfCompound(unit, plain);
-    for (const unit of telling)
-      if (!quotations.some(({ units }) => units.includes(unit)) && !joinable(unit)) this.correct(unit);
+    const compound = plain.length === 2 && all.length === 2 ? this.compoundOf(plain[0], plain[1]) : "";
+    for (const unit of compound ? [] : telling)
+      if (!quotations.some(({ units }) => units.includes(unit))) this.correct(unit);
     // Where there are more words than bits, the commonest are the ones left out.
     for (const unit of telling.toSorted((a, b) => this.frequency(a.term) - this.frequency(b.term))) this.addNeed(unit);
-    if (isShort(all)) this.addCompounds(plain);
+    if (compound) this.addAlternative(plain, [compound], WEIGHTS.compound);
     this.addSynonyms(plain);
     this.result.needs.push(...new Set(plain.flatMap((unit) => this.needOfUnit.get(unit) ?? [])));
 
@@ -104,7 +105,6 @@ class Planner {
     const quotation = quotations.find(({ units }) => units.length > 1);
     if (quotation) this.addSaying(quotation.units, quotation.clause.text);
     else if (isSaying && plain.length === all.length && all.length > 1) this.addSaying(all);
-    this.addTopic(all);
     this.addSteps(all, stopWords);
     for (const clause of excluded) this.exclude(clause);
     const required = this.result.needs.reduce(
@@ -113,7 +113,7 @@ class Planner {
     );
     const isRequired = ({ bit }: PlannedWord) => Number((bit & required) !== 0);
     const inOrder = [...this.words.values()].sort((a, b) => isRequired(b) - isRequired(a) || b.weight - a.weight);
-    this.result.words = [...inOrder, ...this.bonuses];
+    this.result.words = [this.topicOf(all), ...inOrder];
     return this.result;
   }
 
@@ -195,36 +195,25 @@ class Planner {
   }
 
   private addSynonyms(units: Unit[]): void {
-    for (const { start, end, terms } of this.options.synonyms.in(units)) {
-      const needs = units.slice(start, end).flatMap((unit) => this.needOfUnit.get(unit) ?? []);
-      // A rare synonym is worth no more than the common word that it stands in for.
-      const most = needs.reduce((sum, { weight }) => sum + weight, 0) / terms.length;
-      const mask =
-        needs.length > 0 ? this.maskOf(terms, (term) => WEIGHTS.synonym * Math.min(most, this.rarity(term))) : 0;
-      if (mask !== 0) for (const need of needs) need.masks.push(mask);
-    }
+    for (const { start, end, terms } of this.options.synonyms.in(units))
+      this.addAlternative(units.slice(start, end), terms, WEIGHTS.synonym);
   }
 
-  private isHalfOfCompound(unit: Unit, units: Unit[]): boolean {
-    if (this.frequency(unit.term) > 0) return false;
-    const at = units.indexOf(unit);
-    return [at, at + 1].some(
-      (end) => end > 0 && end < units.length && this.frequency(units[end - 1].term + units[end].term) > 0,
-    );
+  /** Lets some terms stand in for some of the query's words. */
+  private addAlternative(units: Unit[], terms: string[], share: number): void {
+    const needs = units.flatMap((unit) => this.needOfUnit.get(unit) ?? []);
+    // A rare synonym is worth no more than the common word that it stands in for.
+    const most = needs.reduce((sum, { weight }) => sum + weight, 0) / terms.length;
+    const mask = needs.length > 0 ? this.maskOf(terms, (term) => share * Math.min(most, this.rarity(term))) : 0;
+    if (mask !== 0) for (const need of needs) need.masks.push(mask);
   }
 
-  /** Two words side by side also find them written as one. */
-  private addCompounds(units: Unit[]): void {
-    for (let at = 1; at < units.length; at++) {
-      const [first, second] = [this.needOfUnit.get(units[at - 1]), this.needOfUnit.get(units[at])];
-      if (!first || !second || units[at].partOf || units[at - 1].partOf || units[at].unspaced) continue;
-      const most = first.weight + second.weight;
-      const mask = this.maskOf(
-        [units[at - 1].term + units[at].term],
-        (term) => WEIGHTS.compound * Math.min(most, this.rarity(term)),
-      );
-      if (mask !== 0) for (const need of [first, second]) need.masks.push(mask);
-    }
+  /** Two words written as one, or "" where no page has them so. */
+  private compoundOf(first: Unit, second: Unit): string {
+    const compound = first.term + second.term;
+    return COMPOUND.test(`${first.typed} ${second.typed}`) && !first.partOf && this.frequency(compound) > 0
+      ? compound
+      : "";
   }
 
   private addSaying(units: Unit[], label?: string): void {
@@ -233,11 +222,10 @@ class Planner {
     this.result.saying = { phrase: this.phraseOf({ text, quoted: true, inTitle: false }), mask, label };
   }
 
-  private addTopic(units: Unit[]): void {
-    if (units.length === 0) return;
-    const lists = this.vocabulary.about(units);
+  private topicOf(units: Unit[]): PlannedWord {
     const weight = WEIGHTS.topic * this.result.needs.reduce((sum, need) => sum + need.weight, 0);
-    this.bonuses.push({ label: "the whole query as a title or anchor", lists, pages: 0, weight, bit: 0 });
+    const lists = units.length > 0 ? this.vocabulary.about(units) : [];
+    return { label: "the whole query as a title or anchor", lists, pages: 0, weight, bit: TOPIC_BIT };
   }
 
   private addSteps(units: Unit[], stopWords: Set<Unit>): void {

@@ -27,7 +27,7 @@ export interface Postings {
   frequency: number;
 }
 
-const REMEMBERED_WORDS = 10_000;
+const REMEMBERED_WORDS = 16_000;
 const TRACE = 2 ** -20;
 
 /** For a folded word and some stemmers: each stem's prefix in the dictionary, and the stemmers that give it. */

@@ -7,8 +7,10 @@ import { mostBonus } from "./close-reading.js";
 import { mostStanding, mostStrength, strength } from "./formulas.js";
 import { FORM_PARTS, STORED_PARTS, WEIGHTS } from "./weights.js";
 
-const PARTS = STORED_PARTS * FORM_PARTS;
-const REMEMBERED_MASKS = 1024;
+const PART = 1 / (STORED_PARTS * FORM_PARTS);
+/** Only a page with every word has a match factor of 1. */
+const ALMOST = 0.99;
+const REMEMBERED_MASKS = 256;
 
 /** Match factors by mask. Searches do not overlap, so they take turns with these. */
 const masks = new Int32Array(REMEMBERED_MASKS);
@@ -54,9 +56,9 @@ export class Scorer {
   /** From a word's stored weights on a page, summed over its forms. */
   strength(slot: number, text: number, label: number, anchor: number): number {
     return strength(
-      text / PARTS,
-      label / PARTS,
-      anchor / PARTS,
+      text * PART,
+      label * PART,
+      anchor * PART,
       this.table.length[slot] * this.inverseLength,
       this.plan.manner,
     );
@@ -64,7 +66,7 @@ export class Scorer {
 
   /** 1 for a page that meets every need that can be met, and 0 for one that is no match. */
   matchFactor(mask: number): number {
-    const at = (mask ^ (mask >> 10) ^ (mask >> 20)) & (REMEMBERED_MASKS - 1);
+    const at = (mask ^ (mask >> 8) ^ (mask >> 16) ^ (mask >> 22)) & (REMEMBERED_MASKS - 1);
     if (masks[at] !== mask) {
       masks[at] = mask;
       factors[at] = this.factorOf(mask);
@@ -74,12 +76,20 @@ export class Scorer {
 
   private factorOf(mask: number): number {
     const { needs, manner } = this.plan;
+    if (needs.length > 0 && this.known.length === 0) return 0;
     for (const need of needs) if (need.required && !meets(need, mask)) return 0;
-    return shareMet(this.known, mask) ** manner.completeness;
+    const share = shareMet(this.known, mask);
+    return !manner.prefersComplete && share > 0 && share < 1 ? ALMOST : share;
   }
 
   standing(slot: number): number {
-    return this.table.standing[slot] * this.table.boost[slot] * this.table.speed[slot] * this.filter.preference(slot);
+    return this.table.factor[slot] * this.filter.preference(slot);
+  }
+
+  /** The lowest score that the bonus for variety can lift to this one. */
+  nearly(score: number): number {
+    const lead = score >= this.lead ? this.lead : 0;
+    return lead + (score - lead) / (1 + WEIGHTS.variety);
   }
 
   /** It never falls when `words`, `mask` or `standing` grows, which is what lets the merge bound it. */
@@ -90,7 +100,8 @@ export class Scorer {
 }
 
 export function shareMet(needs: Need[], mask: number): number {
-  let [met, all] = [0, 0];
+  let met = 0;
+  let all = 0;
   for (const need of needs) {
     all += need.weight;
     if (meets(need, mask)) met += need.weight;

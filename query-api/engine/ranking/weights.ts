@@ -4,8 +4,8 @@ type ByField = Record<keyof typeof FIELD, number>;
 
 /** What depends on whether a query names something or describes it. */
 export interface Manner {
-  /** The score is multiplied by the share of the query that a page matches, to this power. */
-  completeness: number;
+  /** Whether the score is multiplied by the share of the query that a page matches. */
+  prefersComplete: boolean;
   /** Another form of a word, against the form that was typed. In eighths. */
   otherForm: number;
   /** Labels and anchors level off apart from the text, so they still tell pages apart that all use a word often. */
@@ -44,7 +44,7 @@ export const WEIGHTS = {
     link: 0,
     heading: 1.5,
     shortHeading: 2.5,
-    definition: 3,
+    definition: 4,
     description: 0,
     title: 2,
     url: 1,
@@ -64,14 +64,22 @@ export const WEIGHTS = {
   /** A dotted or hyphenated name found whole, on top of its words. */
   joined: 0.5,
   /** Two words of the query found written as one. */
-  compound: 0.5,
+  compound: 0.3,
   /** The whole query as a title or as an anchor's text. */
   topic: 0.6,
 
   /** A query of up to this many words is a look-up, in which a page with all of them beats any page without. */
   shortQuery: 4,
-  lookUp: { completeness: 1, otherForm: 0.75, label: 0.5, anchor: 0.6, adjacent: 0.35, near: 0.1, bestPlace: 0.35 },
-  question: { completeness: 0.01, otherForm: 1, label: 0.2, anchor: 0.6, adjacent: 0.2, near: 0.1, bestPlace: 0.1 },
+  lookUp: {
+    prefersComplete: true,
+    otherForm: 0.75,
+    label: 0.5,
+    anchor: 0.6,
+    adjacent: 0.35,
+    near: 0.1,
+    bestPlace: 0.35,
+  },
+  question: { prefersComplete: false, otherForm: 1, label: 0.2, anchor: 0.6, adjacent: 0.2, near: 0.1, bestPlace: 0.1 },
 
   authority: 0.02,
   trust: 0.05,
@@ -80,7 +88,7 @@ export const WEIGHTS = {
   localCountry: 0.15,
 
   /** How many of the best pages have their positions read, for nearness and the best place. */
-  closeReading: 20,
+  closeReading: 12,
   /** How much a word says about the place where it stands. */
   emphasis: {
     body: 1,
@@ -100,8 +108,8 @@ export const WEIGHTS = {
   hasCapitals: 0.75,
   placeReach: 8,
   stopWord: 0.5,
-  /** For the best two pages of each site. */
-  variety: 0.05,
+  /** For the best page of each site. */
+  variety: 0.08,
 };
 
 /** Weights are stored as whole numbers of these parts, and so add up the same in any order. */

@@ -1,4 +1,5 @@
 import { meets } from "../query/plan.js";
+import { scoresOfWords } from "../ranking/matcher.js";
 import type { Ranked, Search } from "../ranking/rank.js";
 import { shareMet } from "../ranking/scorer.js";
 import type { Explanation, Hit, SearchResult } from "../types.js";
@@ -7,7 +8,7 @@ import { highlighter } from "./highlight.js";
 const FACET_VALUES = 20;
 
 export function hitsOf(search: Search, pages: Ranked[]): Hit[] {
-  const { request, plan, table, matcher } = search;
+  const { request, plan, table } = search;
   const terms = new Set<string>();
   for (const { lists } of plan.words) for (const { term } of lists) terms.add(term);
   const highlight = highlighter(terms);
@@ -15,7 +16,7 @@ export function hitsOf(search: Search, pages: Ranked[]): Hit[] {
   return pages.map((page) => {
     const stored = table.stored(page.slot);
     const { text, sectionTitle, fragment } = stored.passageAt(page.position);
-    const mask = matcher.maskOf(page.slot);
+    const { mask } = page;
     const publishedAt = table.publishedBy(page.slot, now);
     const hit: Hit = {
       url: stored.url,
@@ -39,13 +40,14 @@ const sectionUrl = (url: string, fragment: string) =>
   `${url}#${fragment.replace(/[^!-~]+|["<>`]/g, encodeURIComponent)}`;
 
 /** Each value is the sum of its parts. A factor is shown as what it adds or takes away. */
-function explain({ plan, scorer, matcher, table, filter }: Search, { slot, score, bonuses }: Ranked): Explanation {
-  const words = plan.words
-    .map((word) => ({ label: word.label, value: matcher.wordScore(word, slot, scorer) }))
+function explain(search: Search, { slot, score, sum, mask, bonuses }: Ranked): Explanation {
+  const { scorer, table, filter } = search;
+  const words = scoresOfWords(search, slot)
+    .map(([{ label }, value]) => ({ label, value }))
     .filter(({ value }) => value > 0);
-  let running = matcher.wordsScoreOf(slot);
+  let running = sum;
   const parts: Explanation[] = [{ label: "words", value: running, ...(words.length > 0 && { parts: words }) }];
-  const match = scorer.matchFactor(matcher.maskOf(slot));
+  const match = scorer.matchFactor(mask);
   for (const [label, factor] of [
     ["missing words", match],
     ["link rank, trust and spam", table.standing[slot]],

@@ -1,4 +1,4 @@
-/** A buffer that grows. Whole numbers below 2^32 take seven bits a byte. */
+/** A buffer that grows. Whole numbers below 2^31 take seven bits a byte. */
 export class ByteWriter {
   buffer = Buffer.allocUnsafeSlow(1024);
   length = 0;
@@ -68,14 +68,18 @@ export class ByteReader {
   ) {}
 
   number(): number {
-    let byte = this.buffer[this.at++];
-    if (byte < 128) return byte;
+    const byte = this.buffer[this.at++];
+    return byte < 128 ? byte : this.longNumber(byte);
+  }
+
+  private longNumber(first: number): number {
+    let byte = first;
     let value = byte & 127;
     for (let shift = 7; byte > 127; shift += 7) {
       byte = this.buffer[this.at++];
       value |= (byte & 127) << shift;
     }
-    return value >>> 0;
+    return value;
   }
 
   text(): string {

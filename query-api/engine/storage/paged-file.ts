@@ -7,8 +7,8 @@ export class CorruptIndex extends Error {
   override name = "CorruptIndex";
 }
 
-export const PAGE_BYTES = 16_384;
-const FLUSH_BYTES = 16 * PAGE_BYTES;
+export const PAGE_BYTES = 4096;
+const FLUSH_BYTES = 64 * PAGE_BYTES;
 /** The length of the data, and a checksum of the pages' checksums. */
 const TRAILER_BYTES = 8;
 

@@ -10,7 +10,9 @@ const BLOCK_ROWS = 32;
 /** For each block but the last: its last row, and where its postings and its positions end. */
 const SKIP_BYTES = 12;
 /** A posting's second number is its text weight above these: whether a label follows, and a short length. */
-const [HAS_LABEL, SHORT_LENGTH, TEXT_SHIFT] = [4, 3, 3];
+const HAS_LABEL = 4;
+const SHORT_LENGTH = 3;
+const TEXT_SHIFT = 3;
 /** The row of a cursor that has run out. It is past every real row, and the cursor stays there. */
 export const END = 0x3fffffff;
 
@@ -96,6 +98,10 @@ export class PostingsWriter {
 export const OTHER_FORM = 1 << POSITION_SHIFT;
 export const READ_SHIFT = POSITION_SHIFT + 1;
 
+/** Where `decodeBlock` leaves its postings, each as this many numbers: its row, its text weight and its label weight. */
+export const DECODED = 3;
+export const decoded = new Int32Array(DECODED * BLOCK_ROWS);
+
 const positionsReader = new ByteReader();
 
 /** Walks one key's postings. It starts before the first of them. */
@@ -161,10 +167,28 @@ export class PostingsCursor {
     return this.row;
   }
 
+  /** For a cursor that is moved in no other way. Returns how much of `decoded` it filled, which is 0 at the end. */
+  decodeBlock(): number {
+    if (this.block === this.lastBlock) return 0;
+    this.enter(this.block + 1);
+    const { reader } = this;
+    const end = DECODED * this.leftInBlock;
+    for (let at = 0, row = this.row; at < end; at += DECODED) {
+      row += reader.number();
+      const weights = reader.number();
+      decoded[at] = row;
+      decoded[at + 1] = weights >> TEXT_SHIFT;
+      decoded[at + 2] = weights & HAS_LABEL ? reader.number() : 0;
+      if ((weights & SHORT_LENGTH) === 0) reader.number();
+    }
+    return end;
+  }
+
   /** Moves to the first posting at or past `row`, and decodes no block before that one's. It never moves back. */
   seek(row: number): number {
     if (this.row >= row) return this.row;
     let block = Math.max(0, this.block);
+    while (block + 16 < this.lastBlock && this.skipValue(block + 16, 0) < row) block += 16;
     while (block < this.lastBlock && this.skipValue(block, 0) < row) block++;
     if (block !== this.block) this.enter(block);
     while (this.next() < row);

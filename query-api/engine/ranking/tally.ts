@@ -1,0 +1,164 @@
+import type { PageTable } from "../page-table.js";
+import type { Filter } from "../query/filter.js";
+import { MAX_WORDS, type PlannedWord } from "../query/plan.js";
+import type { List } from "../query/vocabulary.js";
+import { withRoom } from "../storage/bytes.js";
+import { DECODED, decoded } from "../storage/postings.js";
+import type { Keyed } from "./best.js";
+import type { Scorer } from "./scorer.js";
+import { Selection } from "./selection.js";
+
+/** A slot's state is 0 until a search meets it, and then one of these, with a bit for each word that it has. */
+const CANDIDATE = 2 << MAX_WORDS;
+const BARRED = -1;
+/** A slot's cells: its state, and the current word's weight in its text, its labels and its anchors. */
+const STATE = 0;
+const TEXT = 1;
+const LABEL = 2;
+const ANCHOR = 3;
+const CELLS = 4;
+/** Skipping through a list beats reading it once it is this many times as long as the candidates are many. */
+const SKIP_RATIO = 16;
+
+/**
+ * What one search has found so far, in arrays by slot that serve search after search. A page's forms of a word and its
+ * anchors lie in different lists and segments, and meet here.
+ */
+export class Tally {
+  /** How many candidates there are. */
+  size = 0;
+  private cells = new Int32Array(0);
+  private sums = new Float64Array(0);
+  private touched = new Int32Array(0);
+  private touchedCount = 0;
+  private candidates = new Int32Array(0);
+  private scores = new Float64Array(0);
+  /** The candidates that have the current word. */
+  private holders = new Int32Array(0);
+  private holderCount = 0;
+  private selection?: Selection;
+
+  constructor(private readonly table: PageTable) {}
+
+  maskOf(slot: number): number {
+    return this.cells[CELLS * slot + STATE] & ~CANDIDATE;
+  }
+
+  /** The sum of the scores of a candidate's words. */
+  sumOf(slot: number): number {
+    return this.sums[slot];
+  }
+
+  clear(): void {
+    for (let at = 0; at < this.touchedCount; at++) this.cells[CELLS * this.touched[at] + STATE] = 0;
+    this.touchedCount = this.size = this.holderCount = 0;
+    this.selection = undefined;
+    const { slots } = this.table;
+    if (slots <= this.sums.length) return;
+    this.sums = withRoom(this.sums, slots);
+    const { length } = this.sums;
+    this.cells = new Int32Array(CELLS * length);
+    this.scores = new Float64Array(length);
+    [this.touched, this.candidates, this.holders] = [0, 1, 2].map(() => new Int32Array(length));
+  }
+
+  /** A page that was not met before becomes a candidate if it passes the filter. With no filter, it never can. */
+  meet(slot: number, filter?: Filter, sum = 0): void {
+    if (this.cells[CELLS * slot + STATE] !== 0) return;
+    const passes = filter?.passes(slot);
+    this.touched[this.touchedCount++] = slot;
+    this.cells[CELLS * slot + STATE] = passes ? CANDIDATE : BARRED;
+    if (!passes) return;
+    this.sums[slot] = sum;
+    this.candidates[this.size++] = slot;
+  }
+
+  /** Meets the pages of a list, or only those that have the word in a label or an anchor. */
+  meetAll({ segment, entry }: List, filter: Filter | undefined, onlyLabelled: boolean): void {
+    const { slots } = segment;
+    const cursor = segment.cursor(entry);
+    this.selection = undefined;
+    for (let end = cursor.decodeBlock(); end > 0; end = cursor.decodeBlock()) {
+      for (let at = 0; at < end; at += DECODED) {
+        if ((!onlyLabelled || decoded[at + 2] > 0) && slots[decoded[at]] >= 0) this.meet(slots[decoded[at]], filter);
+      }
+    }
+  }
+
+  /** Adds a word's score to the candidates that have it. Given a filter, it meets the word's other pages too. */
+  addWord(word: PlannedWord, scorer: Scorer, filter?: Filter): void {
+    if (filter) this.selection = undefined;
+    for (const list of word.lists) {
+      const weight = scorer.weightOf(list);
+      const labels = list.segment.kind === "anchors" ? ANCHOR : LABEL;
+      if (filter || list.entry.rows < SKIP_RATIO * this.size) this.read(list, word.bit, weight, labels, filter);
+      else {
+        this.selection ??= new Selection(this.table.catalog, this.candidates.subarray(0, this.size));
+        this.selection.merge(list, (slot, { text, label }) =>
+          this.add(slot, word.bit, weight * text, labels, weight * label),
+        );
+      }
+    }
+    const { cells, sums, holders } = this;
+    for (let at = 0; at < this.holderCount; at++) {
+      const slot = holders[at];
+      const cell = CELLS * slot;
+      sums[slot] += word.weight * scorer.strength(slot, cells[cell + TEXT], cells[cell + LABEL], cells[cell + ANCHOR]);
+    }
+    this.holderCount = 0;
+  }
+
+  private read({ segment, entry }: List, bit: number, weight: number, labels: number, filter?: Filter): void {
+    const { cells } = this;
+    const { slots } = segment;
+    const cursor = segment.cursor(entry);
+    for (let end = cursor.decodeBlock(); end > 0; end = cursor.decodeBlock()) {
+      for (let at = 0; at < end; at += DECODED) {
+        const slot = slots[decoded[at]];
+        if (slot < 0) continue;
+        if (filter) this.meet(slot, filter);
+        if (cells[CELLS * slot + STATE] > 0)
+          this.add(slot, bit, weight * decoded[at + 1], labels, weight * decoded[at + 2]);
+      }
+    }
+  }
+
+  private add(slot: number, bit: number, text: number, labels: number, label: number): void {
+    const { cells } = this;
+    const cell = CELLS * slot;
+    if ((cells[cell + STATE] & bit) === 0) {
+      cells[cell + STATE] |= bit;
+      cells[cell + TEXT] = cells[cell + LABEL] = cells[cell + ANCHOR] = 0;
+      this.holders[this.holderCount++] = slot;
+    }
+    cells[cell + TEXT] += text;
+    cells[cell + labels] += label;
+  }
+
+  /** The candidates that match by the words added so far, keyed by score. Valid until the next call. */
+  scored(scorer: Scorer): Keyed {
+    const { candidates, scores, sums, holders: slots } = this;
+    let count = 0;
+    for (let at = 0; at < this.size; at++) {
+      const slot = candidates[at];
+      const score = scorer.score(sums[slot], this.maskOf(slot), scorer.standing(slot));
+      if (score === 0) continue;
+      slots[count] = slot;
+      scores[count++] = score;
+    }
+    return { slots: slots.subarray(0, count), keys: scores };
+  }
+
+  /** Drops the candidates that cannot reach a score, even with `most` added to their sums and with more words. */
+  dropBelow(threshold: number, scorer: Scorer, most: number, moreWords: number): void {
+    const { candidates, sums, size } = this;
+    this.size = 0;
+    this.selection = undefined;
+    for (let at = 0; at < size; at++) {
+      const slot = candidates[at];
+      const bound = scorer.score(sums[slot] + most, this.maskOf(slot) | moreWords, scorer.standing(slot));
+      if (bound >= threshold) candidates[this.size++] = slot;
+      else this.cells[CELLS * slot + STATE] = BARRED;
+    }
+  }
+}
