@@ -85,7 +85,8 @@ test("the form and the bookmarklet submit pages", async () => {
 test("one script tag gives a crawled site a search box, and any other site a way to the search page", async () => {
   const [site, other] = [await startRiverSite(), await startRiverSite()];
   const { url } = await crawled([site.origin]);
-  for (const { routes } of [site, other]) routes["/find"] = `<h1>Find</h1><script src="${url}/box.js" async></script>`;
+  const tag = `<script src="${url}/box.js" async></script>`;
+  for (const { routes } of [site, other]) routes["/find"] = `<body style="background: #111; color: #eee">${tag}`;
   const search = async (tab, q) => {
     await tab.getByRole("combobox").fill(q);
     await tab.keyboard.press("Enter");

@@ -25,6 +25,13 @@ const hitItem = ({ url, title, snippet, section }) =>
     element("p", { class: "snippet" }, ...snippetNodes(snippet)),
   );
 
+/** Most dark pages do not declare a colour scheme, but their text is light. @param {HTMLElement} box */
+function themeAround(box) {
+  const { colorScheme, color } = getComputedStyle(box.parentElement ?? document.body);
+  const channels = /^rgba?\((\d+), (\d+), (\d+)/.exec(color)?.slice(1) ?? [];
+  return colorScheme === "normal" && channels.filter((value) => Number(value) > 140).length > 1 ? "dark" : "";
+}
+
 /** @param {HTMLScriptElement} script @param {URL} base Where Freshet is. */
 export function placeBox(script, base) {
   const { site = "", lang = "", limit = "5", placeholder = "Search", theme = "", target } = script.dataset;
@@ -65,7 +72,7 @@ export function placeBox(script, base) {
     for (const part of [status, hits]) part.replaceChildren();
   });
 
-  const box = element("div", { class: "freshet-box", "data-theme": theme });
+  const box = element("div", { class: "freshet-box" });
   const styles = element("link", { rel: "stylesheet", href: `${base}assets/style.css` });
   const shadow = box.attachShadow({ mode: "open" });
   shadow.append(styles);
@@ -76,6 +83,7 @@ export function placeBox(script, base) {
     if (parent) parent.append(box);
     else if (document.body.contains(script)) script.after(box);
     else document.body.prepend(box);
+    box.dataset.theme = theme || themeAround(box);
   };
   if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", place);
   else place();
