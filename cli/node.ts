@@ -60,6 +60,7 @@ export class Node {
     const opening = this.openPipeline();
     const prepared = Promise.all([opening, listening]).then(async ([pipeline, url]) => {
       this.url = url;
+      pipeline.context.localUrl = url;
       if (sites) await pipeline.addSites(sites);
       return pipeline;
     });

@@ -2,6 +2,7 @@ import type { TopicSchema } from "../platform/registry/schemas.js";
 import type { SearchMade } from "../schemas/records/control.js";
 import type { Source } from "../schemas/tables.js";
 import type { DeadLetterState, SourceState, SqlResult, Status, Submission, UrlStory } from "./answers.js";
+import type { PushOperations } from "./news/push/operations.js";
 
 export type * from "./answers.js";
 
@@ -25,11 +26,12 @@ export type { SearchMade };
  * What the API asks of the stores. The API runs on a thread of its own, so arguments and results are plain data.
  * A method rejects with `UserError` for a bad request and with `Unavailable` while a store is down.
  */
-export interface Operations {
+export interface Operations extends PushOperations {
   /** Resolves once the accepted URLs are durable. */
   submit(urls: string[], options: { anonymous: boolean }): Promise<Submission>;
   why(url: string): Promise<UrlStory>;
   addSource(source: { url: string; kind: Source["kind"]; trusted?: boolean }): Promise<SourceState>;
+  addFeeds(urls: string[]): Promise<Submission>;
   listSources(): Promise<SourceState[]>;
   /** False if there is no such source. */
   removeSource(url: string): Promise<boolean>;

@@ -157,6 +157,9 @@ function contentOf({ status, headers, chunks }: Progress, { maxBytes, truncate }
   return (truncate ? decompressStart : decompress)(bytes, encoding, maxBytes);
 }
 
+export const userAgentOf = (contact?: string): string =>
+  `Mozilla/5.0 (compatible; Freshet/0.1${contact ? `; +${contact}` : ""})`;
+
 /** An HTTP client for strangers' servers: every request has a deadline, a size limit and the private-address guard. */
 export function createHttpClient({ userAgent, proxy, timeoutMs, lookup }: HttpClientOptions): HttpClient {
   const pool = createConnectionPool({ proxy, timeoutMs, resolver: lookup ?? systemResolver });

@@ -35,16 +35,12 @@ export async function submit(items: string[], options: AskOptions): Promise<void
   const { pages, feeds, rejected } = await gather(items);
   const { ask, drained, isOwn } = await connect(options, { creates: true, stages: (name) => name === "admit" });
   let accepted = 0;
-  for (let at = 0; at < pages.length; at += URLS_A_REQUEST) {
-    const answer = await ask<Submission>("POST", "/v1/urls", { urls: pages.slice(at, at + URLS_A_REQUEST) });
-    accepted += answer.accepted;
-    rejected.push(...answer.rejected);
-  }
-  for (const url of feeds) {
-    await ask("POST", "/v1/sources", { url, kind: "feed" }).then(
-      () => accepted++,
-      (error) => rejected.push({ url, reason: messageOf(error) }),
-    );
+  for (const [path, urls] of Object.entries({ "/v1/urls": pages, "/v1/feeds": feeds })) {
+    for (let at = 0; at < urls.length; at += URLS_A_REQUEST) {
+      const answer = await ask<Submission>("POST", path, { urls: urls.slice(at, at + URLS_A_REQUEST) });
+      accepted += answer.accepted;
+      rejected.push(...answer.rejected);
+    }
   }
   await drained();
   if (rejected.length > 0) process.exitCode = 1;

@@ -1,5 +1,6 @@
 import type { RequestListener } from "node:http";
 import express, { type ErrorRequestHandler, type Request, type Response } from "express";
+import { pushRoutes } from "../news/push/routes.js";
 import { atomRoute } from "../news/routes.js";
 import { pageRoutes } from "../pages/routes.js";
 import type { AppContext } from "./context.js";
@@ -33,6 +34,7 @@ export function createApp(context: AppContext & Extensions): RequestListener {
     atomRoute(context, search),
     ...pageRoutes(context, search),
     ...urlRoutes(context),
+    ...pushRoutes(context),
     ...operatorRoutes(context),
     ...(context.routes ?? []),
     ...serviceRoutes(context, createMetrics(context, durations), () => routes),

@@ -27,6 +27,8 @@ export interface Route<Query = unknown, Body = unknown> {
   body?: z.ZodType<Body>;
   /** How the body is read, whatever its Content-Type says. JSON by default. */
   bodyFormat?: "json" | "urlencoded" | "text" | "raw";
+  /** In place of the usual limit for callers without the admin token. */
+  maxBodyBytes?: number;
   /** Of a success. 200 by default. */
   status?: number;
   /** The media type of the text that `handle` returns. Without it, the result is sent as JSON. */

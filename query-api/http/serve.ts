@@ -12,10 +12,10 @@ import type { SharedCounts } from "./shared-counts.js";
 
 const MAX_BODY_BYTES = { admin: 16 * 2 ** 20, others: 2 ** 20 };
 
-function bodyReader({ body, bodyFormat = "json" }: Route) {
+function bodyReader({ body, bodyFormat = "json", maxBodyBytes = MAX_BODY_BYTES.others }: Route) {
   if (!body) return undefined;
   const parser = (limit: number) => promisify(express[bodyFormat]({ limit, type: () => true }));
-  const [forAdmin, forOthers] = [parser(MAX_BODY_BYTES.admin), parser(MAX_BODY_BYTES.others)];
+  const [forAdmin, forOthers] = [parser(MAX_BODY_BYTES.admin), parser(maxBodyBytes)];
   return async (request: Request, response: Response, { token }: Caller) => {
     await (token === "admin" ? forAdmin : forOthers)(request, response);
     return validate(body, request.body ?? (bodyFormat === "json" ? {} : undefined), "body");

@@ -4,6 +4,7 @@ import { type Stores, writeOutput } from "../../platform/stores.js";
 import { reindexSteps, searchesMade, urlsSubmitted } from "../../schemas/topics.js";
 import type { Context } from "../../web/scope/context.js";
 import { originOf } from "../../web/url.js";
+import { createPushOperations } from "../news/push/operations.js";
 import type { Operations } from "../operations.js";
 import { runUserSql } from "../sql/run-user-sql.js";
 import { backupPiece } from "./backup.js";
@@ -18,6 +19,7 @@ export function createOperations(context: Context, stores: Stores, status: Statu
   const write = (output: Output) => writeOutput(stores, output);
   const sources = new Sources(context, write);
   return {
+    ...createPushOperations(context, write),
     async submit(texts, { anonymous }) {
       const { urls, rejected } = sortSubmitted(texts, await context.ruleBook.current(), anonymous);
       await write(
@@ -30,6 +32,7 @@ export function createOperations(context: Context, stores: Stores, status: Statu
     },
     why: (url) => why(context, url),
     addSource: async (source) => (await sources.list(await sources.add([source])))[0],
+    addFeeds: (urls) => sources.addFeeds(urls),
     listSources: () => sources.list(),
     removeSource: (url) => sources.remove(url),
     async siteOrigins() {

@@ -1,4 +1,5 @@
 import { sql } from "../../platform/clickhouse/sql.js";
+import { messageOf } from "../../platform/errors.js";
 import { Output } from "../../platform/runner/processor.js";
 import { signal } from "../../schemas/records/control.js";
 import { urlsFoundBy } from "../../schemas/records/crawl.js";
@@ -8,7 +9,7 @@ import { isPrivateHost } from "../../web/addresses.js";
 import type { Context } from "../../web/scope/context.js";
 import { UNREVIEWED } from "../../web/scope/rule-book.js";
 import { hostOf, originOf, parseUserUrl, scopeOf } from "../../web/url.js";
-import type { SourceState } from "../operations.js";
+import type { SourceState, Submission } from "../operations.js";
 import { storiesOf } from "./url-states.js";
 
 export type NewSource = Pick<Source, "url" | "kind"> & { trusted?: boolean };
@@ -29,29 +30,23 @@ export class Sources {
   /** Naming a source again fetches its own URL again, and leaves the rest as it was. */
   async add(named: NewSource[]): Promise<string[]> {
     const sources = [...new Map(named.map((source) => [parseUserUrl(source.url), source]))];
-    const stored = new Map((await this.stored()).map((source) => [source.url, source]));
+    const stored = await this.storedByUrl();
     const rows = await Promise.all(sources.map(([url, source]) => this.rowFor({ ...source, url }, stored.get(url))));
-    const changed = rows.filter((row) => row !== stored.get(row.url));
-    const now = Date.now();
-    const visits = rows.map(({ url, kind }) =>
-      urlsFoundBy({
-        via: "source",
-        urls: [url],
-        foundOn: "",
-        kind: kind === "site" ? "page" : kind,
-        lane: "submitted",
-        sponsors: [url],
-        wantedAt: [now],
-      }),
-    );
-    const movesTrust = changed.some(({ url, trusted }) => trusted !== (stored.get(url)?.trusted ?? false));
-    await this.write(
-      new Output()
-        .insert(sourcesTable, changed)
-        .send(urlsFound, visits)
-        .send(graphChanged, movesTrust ? signal() : []),
-    );
+    await this.save(rows, stored);
     return rows.map(({ url }) => url);
+  }
+
+  /** A reader's export has its dead feeds, which must not keep the others out. */
+  async addFeeds(urls: string[]): Promise<Submission> {
+    const stored = await this.storedByUrl();
+    const rowOf = async (url: string) => this.rowFor({ url, kind: "feed" }, stored.get(url));
+    const results = await Promise.allSettled(urls.map(async (text) => rowOf(parseUserUrl(text))));
+    const rows = results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
+    await this.save(rows, stored);
+    const rejected = results.flatMap((result, at) =>
+      result.status === "rejected" ? { url: urls[at], reason: messageOf(result.reason) } : [],
+    );
+    return { accepted: rows.length, rejected };
   }
 
   async remove(text: string): Promise<boolean> {
@@ -98,6 +93,33 @@ export class Sources {
         last_crawled_at: (story?.last_crawled_at as string | undefined) ?? null,
       };
     });
+  }
+
+  private async save(rows: Source[], stored: Map<string, Source>): Promise<void> {
+    const changed = rows.filter((row) => row !== stored.get(row.url));
+    const now = Date.now();
+    const visits = rows.map(({ url, kind }) =>
+      urlsFoundBy({
+        via: "source",
+        urls: [url],
+        foundOn: "",
+        kind: kind === "site" ? "page" : kind,
+        lane: "submitted",
+        sponsors: [url],
+        wantedAt: [now],
+      }),
+    );
+    const movesTrust = changed.some(({ url, trusted }) => trusted !== (stored.get(url)?.trusted ?? false));
+    await this.write(
+      new Output()
+        .insert(sourcesTable, changed)
+        .send(urlsFound, visits)
+        .send(graphChanged, movesTrust ? signal() : []),
+    );
+  }
+
+  private async storedByUrl(): Promise<Map<string, Source>> {
+    return new Map((await this.stored()).map((source) => [source.url, source]));
   }
 
   private stored(): Promise<Source[]> {

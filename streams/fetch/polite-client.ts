@@ -1,7 +1,7 @@
 import PQueue from "p-queue";
 import { asSentence } from "../../platform/errors.js";
 import type { CrawlSettings } from "../../schemas/settings/crawl.js";
-import { createHttpClient, type Failure, type Reply } from "../../web/http-client.js";
+import { createHttpClient, type Failure, type Reply, userAgentOf } from "../../web/http-client.js";
 import { hostOf } from "../../web/url.js";
 import { type Answer, retryAfterMsOf } from "./host-clock.js";
 import { HostGate, type Ticket } from "./host-gate.js";
@@ -40,7 +40,7 @@ export class PoliteClient {
 
   constructor(settings: CrawlSettings, stopping: AbortSignal) {
     stopping.addEventListener("abort", () => this.reassigned(() => false));
-    const userAgent = `Mozilla/5.0 (compatible; Freshet/0.1${settings.contact ? `; +${settings.contact}` : ""})`;
+    const userAgent = userAgentOf(settings.contact);
     this.client = createHttpClient({ userAgent, proxy: settings.proxy, timeoutMs: settings.timeout_ms });
     this.connections = new PQueue({ concurrency: settings.connections });
   }

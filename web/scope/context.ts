@@ -11,4 +11,6 @@ export interface Context {
   settings: Settings;
   ruleBook: RuleBook;
   logger: Logger;
+  /** Where this process serves the API, if it does. */
+  localUrl?: string;
 }

@@ -4,7 +4,7 @@ import type { AppContext } from "../context.js";
 import { address, integer } from "../parameters.js";
 import { Problem } from "../problem.js";
 import { type Route, route } from "../route.js";
-import { DeadLetter, Source, SqlResult, Status } from "../shapes.js";
+import { DeadLetter, Source, SqlResult, Status, Submission } from "../shapes.js";
 
 const SourceName = z.object({ url: address.optional() });
 const BackupCursor = z.object({
@@ -38,6 +38,13 @@ export const operatorRoutes = ({ operations }: AppContext): Route[] =>
       }),
       status: 201,
       handle: ({ body }) => operations.addSource(body),
+    }),
+    route({
+      method: "post",
+      path: "/v1/feeds",
+      doc: { id: "addFeeds", summary: "Add many feeds as sources at once.", returns: Submission },
+      body: z.object({ urls: z.array(z.string()).max(1000) }),
+      handle: ({ body }) => operations.addFeeds(body.urls),
     }),
     route({
       method: "delete",
