@@ -8,12 +8,15 @@ import { Vocabulary } from "./query/vocabulary.js";
 import { rank, type Search } from "./ranking/rank.js";
 import { Scorer } from "./ranking/scorer.js";
 import { Tally } from "./ranking/tally.js";
-import { facetsOf, hitsOf } from "./results/hits.js";
+import { resultOf } from "./results/hits.js";
 import { suggest } from "./results/suggest.js";
+import { candidatesOf } from "./slices/candidates.js";
+import type { SliceAnswer } from "./slices/gather.js";
+import { PooledVocabulary, type Statistics } from "./slices/statistics.js";
 import { Catalog } from "./storage/catalog.js";
 import { type Manifest, readManifest } from "./storage/manifest.js";
 import { CorruptIndex, PageCache } from "./storage/paged-file.js";
-import type { SearchRequest, SearchResult, SearchScope, Statistics } from "./types.js";
+import type { SearchRequest, SearchResult, SearchScope } from "./types.js";
 
 export { CorruptIndex };
 
@@ -63,23 +66,16 @@ export class Searcher {
   }
 
   search(request: SearchRequest, scope: SearchScope = {}): SearchResult {
-    const search = this.prepare(request, scope);
-    const { pages, total, matches } = rank(search);
-    const facets = request.facets && facetsOf(search, matches);
-    const result: SearchResult = { total, qdf: 0, hits: hitsOf(search, pages) };
-    const { corrections } = search.plan;
-    if (corrections.size > 0)
-      result.searched_for = request.q
-        .normalize()
-        .replace(/[\p{L}\p{M}\p{N}_]+/gu, (word) => corrections.get(word) ?? word);
-    if (facets) result.facets = facets;
-    return result;
+    const search = this.prepare(request, this.vocabularyFor(request), scope);
+    return resultOf(search, rank(search));
   }
 
-  /** This index's part of the statistics that a request is scored by. */
-  statistics(request: SearchRequest): Statistics {
-    const { pages, totalLength } = this.table.totals[this.vocabularyFor(request).audience];
-    return { pages, totalLength, frequencies: Object.fromEntries(this.prepare(request, {}).plan.frequencies) };
+  /** This index's part in a search of several, given what is known of them all so far. */
+  searchAsSlice(request: SearchRequest, known: Statistics): SliceAnswer {
+    const vocabulary = new PooledVocabulary(this.vocabularyFor(request), known);
+    const search = this.prepare(request, vocabulary, {});
+    const share = vocabulary.share();
+    return share ? { share } : candidatesOf(search);
   }
 
   suggest(q: string, options: { limit: number; privileged: boolean }): string[] {
@@ -90,13 +86,12 @@ export class Searcher {
     this.table.catalog.keepOnly([]);
   }
 
-  private prepare(request: SearchRequest, { statistics, urls }: SearchScope): Search {
+  private prepare(request: SearchRequest, vocabulary: Vocabulary, { urls }: SearchScope): Search {
     const { table, tally, synonyms } = this;
-    const vocabulary = this.vocabularyFor(request);
     const query = parseQuery(request.q);
-    const plan = planQuery(query, { vocabulary, synonyms, verbatim: request.verbatim ?? false, statistics });
+    const plan = planQuery(query, { vocabulary, synonyms, verbatim: request.verbatim ?? false });
     const filter = new Filter(table, vocabulary.audience, request, query.conditions, urls);
-    const scorer = new Scorer(plan, table, filter, statistics ?? table.totals[vocabulary.audience], this.mostBoost);
+    const scorer = new Scorer(plan, table, filter, vocabulary.totals, this.mostBoost);
     return { request, plan, filter, scorer, tally, table };
   }
 

@@ -54,20 +54,12 @@ export interface SearchResult {
   hits: Hit[];
   /** The query as it was searched, where a typo was corrected. */
   searched_for?: string;
+  /** The slices of the index that did not answer, and whose pages are left out. */
+  missing_slices?: number[];
   facets?: Record<"site" | "language", { value: string; count: number }[]>;
 }
 
-/** What scores depend on beyond a page itself. Those of several slices of an index add up, field by field. */
-export interface Statistics {
-  pages: number;
-  totalLength: number;
-  /** For each term of the query, how many pages have it. */
-  frequencies: Record<string, number>;
-}
-
 export interface SearchScope {
-  /** Score by these instead of by this index's own. */
-  statistics?: Statistics;
   /** Only these pages may match. */
   urls?: readonly string[];
 }

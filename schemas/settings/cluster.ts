@@ -53,5 +53,10 @@ export const clusterSettings = z.strictObject({
     )
     .default({})
     .describe("For each name, the hosts that only the stage fetch-NAME fetches. Used with Kafka."),
+  slices: z
+    .array(z.url({ protocol: /^https?$/ }))
+    .default([])
+    .describe("For each slice of the index, the address of its query node or of their balancer. See --slice."),
+  slice_timeout_ms: z.int().min(1).default(2000).describe("How long a slice may take before it is left out."),
 });
 export type ClusterSettings = z.infer<typeof clusterSettings>;

@@ -56,8 +56,6 @@ export interface Plan {
   manner: Manner;
   /** Each corrected word as it was typed, and what was searched for instead. */
   corrections: Map<string, string>;
-  /** For each term that was weighed, how many pages of this index have it. */
-  frequencies: Map<string, number>;
 }
 
 export function meets({ masks }: Need, mask: number): boolean {

@@ -2,7 +2,6 @@ import { isStopWord, languageOfStopWords } from "../../../text/analysis/stop-wor
 import { termsOf, type Unit, unitsOf } from "../../../text/analysis/words.js";
 import { rarity } from "../ranking/formulas.js";
 import { WEIGHTS } from "../ranking/weights.js";
-import type { Statistics } from "../types.js";
 import type { Clause, ParsedQuery } from "./parse.js";
 import { MAX_WORDS, type Need, type Phrase, type Plan, type PlannedWord, TOPIC_BIT } from "./plan.js";
 import type { Synonyms } from "./synonyms.js";
@@ -21,7 +20,6 @@ export interface PlanOptions {
   vocabulary: Vocabulary;
   synonyms: Synonyms;
   verbatim: boolean;
-  statistics?: Statistics;
 }
 
 const COMPOUND = /^[\p{sc=Latin}\p{sc=Cyrillic}]{2,12} [\p{sc=Latin}\p{sc=Cyrillic}\d]{1,12}$/u;
@@ -58,7 +56,6 @@ class Planner {
     steps: [],
     manner: WEIGHTS.lookUp,
     corrections: new Map(),
-    frequencies: new Map(),
   };
   private readonly words = new Map<string, PlannedWord>();
   private readonly needOfUnit = new Map<Unit, Need>();
@@ -126,15 +123,11 @@ class Planner {
   }
 
   private frequency(term: string): number {
-    const { frequency } = this.vocabulary.forms(term);
-    this.result.frequencies.set(term, frequency);
-    const given = this.options.statistics?.frequencies;
-    return given && Object.hasOwn(given, term) ? given[term] : frequency;
+    return this.vocabulary.forms(term).frequency;
   }
 
   private rarity(term: string): number {
-    const { table, audience } = this.vocabulary;
-    return rarity(this.frequency(term), (this.options.statistics ?? table.totals[audience]).pages);
+    return rarity(this.frequency(term), this.vocabulary.totals.pages);
   }
 
   /** The mask of some terms, or 0 where a page cannot have them all. */

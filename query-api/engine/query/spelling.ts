@@ -22,7 +22,10 @@ export function editDistance(a: string, b: string): number {
   return previous[b.length];
 }
 
-function commonestWithin(word: string, edits: number, prefix: string, vocabulary: Vocabulary): string {
+/** Words, each with its frequency. */
+type Near = [term: string, pages: number][];
+
+function wordsWithin(word: string, edits: number, prefix: string, vocabulary: Vocabulary): Near {
   const sketch = sketchOf(word);
   const candidates = new Set<string>();
   for (const { dictionary } of vocabulary.segments) {
@@ -30,20 +33,22 @@ function commonestWithin(word: string, edits: number, prefix: string, vocabulary
       if (mayBeWithin(sketch, other, edits)) candidates.add(termOfKey(dictionary.at(ordinal).key));
     });
   }
-  let best = { term: "", pages: 0 };
-  for (const term of [...candidates].sort()) {
-    const pages = editDistance(word, fold(term)) <= edits && CORRECTABLE.test(term) ? vocabulary.pagesWith(term) : 0;
-    if (pages > best.pages) best = { term, pages };
-  }
-  return best.term;
+  return [...candidates]
+    .filter((term) => editDistance(word, fold(term)) <= edits && CORRECTABLE.test(term))
+    .map((term): Near[number] => [term, vocabulary.pagesWith(term)])
+    .filter(([, pages]) => pages > 0);
 }
 
-/** The commonest visible word one edit away or, for a long word, two edits away with the same first letter. */
-export function bestCorrection(word: string, vocabulary: Vocabulary): string {
-  if (!CORRECTABLE.test(word)) return "";
+/** The visible words one edit away or, if a long word has none, two edits away with the same first letter. */
+export function nearWords(word: string, vocabulary: Vocabulary): Near {
+  if (!CORRECTABLE.test(word)) return [];
   const [first] = word;
-  return (
-    commonestWithin(word, 1, "", vocabulary) ||
-    (word.length < TWO_EDITS_FROM ? "" : commonestWithin(word, 2, first, vocabulary))
-  );
+  const near = wordsWithin(word, 1, "", vocabulary);
+  return near.length > 0 || word.length < TWO_EDITS_FROM ? near : wordsWithin(word, 2, first, vocabulary);
+}
+
+/** The commonest of the nearest, or "". */
+export function likeliestOf(word: string, near: Near): string {
+  const edits = (term: string) => Math.max(1, editDistance(word, fold(term)));
+  return near.toSorted(([a, ofA], [b, ofB]) => edits(a) - edits(b) || ofB - ofA || (a < b ? -1 : 1))[0]?.[0] ?? "";
 }

@@ -6,7 +6,7 @@ import type { Audience, PageTable } from "../page-table.js";
 import type { Entry } from "../storage/dictionary.js";
 import { stemmerOfKey, stemPrefix, termOfKey, topicKey } from "../storage/keys.js";
 import type { Segment } from "../storage/segment.js";
-import { bestCorrection } from "./spelling.js";
+import { likeliestOf, nearWords } from "./spelling.js";
 
 /** One form of a word in one segment. */
 export interface List {
@@ -44,6 +44,7 @@ const stemsOf = memo(REMEMBERED_WORDS, (wordAndStemmers) => {
 /** The index's words as one audience sees them. It remembers its answers, so it lasts only until the index changes. */
 export class Vocabulary {
   readonly languages: string[];
+  readonly totals: { pages: number; totalLength: number };
   readonly segments: Segment[];
   private readonly stemmers: string;
 
@@ -54,6 +55,7 @@ export class Vocabulary {
     const { pages, anchors } = table.catalog.shelves;
     this.segments = [...pages.segments.values(), ...anchors.segments.values()];
     this.languages = table.languages(audience);
+    this.totals = table.totals[audience];
     this.stemmers = table.stemmers().join("\n");
   }
 
@@ -85,7 +87,7 @@ export class Vocabulary {
   }
 
   /** The likeliest word that was meant by one that the index lacks, or "". */
-  readonly correction = memo(REMEMBERED_WORDS, (typed) => bestCorrection(fold(typed), this));
+  readonly correction = memo(REMEMBERED_WORDS, (typed) => likeliestOf(fold(typed), nearWords(fold(typed), this)));
 
   /** How many visible pages have exactly this term. */
   pagesWith(term: string): number {

@@ -2,14 +2,13 @@ import type { PageTable } from "../page-table.js";
 import type { SearchRequest } from "../types.js";
 import { best, type Keyed } from "./best.js";
 import { type Reading, readClosely, UNREAD } from "./close-reading.js";
+import { arrange, bestCountOf, type Contender, guestsOf, NO_BONUSES, withBonuses } from "./final-order.js";
 import { EXACT_TOTAL, type Merge, match } from "./matcher.js";
 import { hasPhrases, pagesWith, passingPhrases } from "./phrases.js";
 import { WEIGHTS } from "./weights.js";
 
 /** Phrases are checked on the best candidates first, and on no more than this many. */
 const MOST_PHRASE_CHECKS = 50_000;
-/** How many pages of other sites may join those that are read closely. */
-const MOST_GUESTS = 3;
 /** More milliseconds than any date has. */
 const ALL_TIME = 2 ** 48;
 
@@ -18,14 +17,12 @@ export interface Search extends Merge {
   request: SearchRequest;
 }
 
-export interface Ranked {
-  slot: number;
-  score: number;
+export interface Ranked extends Contender {
   /** Its words, and the sum of their scores. */
   mask: number;
   sum: number;
-  /** What the positions of the words, and the pages around it, added to the score. */
-  bonuses: { saying: number; nearness: number; bestPlace: number; variety: number };
+  /** What having the query's words in a row has added to the score. */
+  saying: number;
   /** Where the snippet should come from. */
   position: number;
 }
@@ -39,12 +36,20 @@ export interface Ranking {
 }
 
 export function rank(search: Search): Ranking {
-  const { request, plan, scorer, tally, table } = search;
-  const end = request.offset + request.limit;
+  const { request, table } = search;
+  const { top, guests = [], read, total, matches } = shortlist(search);
+  const { first, deeper } = arrange(request, top, guests);
+  const ranked = read(request.offset < first.length ? first.concat(deeper) : deeper);
+  const shown = withBonuses(table, first.map(ranked)).slice(request.offset, request.offset + request.limit);
+  return { pages: shown.concat(deeper.map(ranked)), total, matches };
+}
+
+/** The best matches before any bonus, and their guests where the query allows some. */
+export function shortlist(search: Search) {
+  const { request, plan, table } = search;
   const byDate = request.sort === "date";
-  // The same pages are read closely whichever page of results is asked for, so paging is stable.
-  const bestCount = byDate ? 0 : WEIGHTS.closeReading;
-  const depth = Math.max(end, bestCount);
+  const bestCount = bestCountOf(request);
+  const depth = Math.max(request.offset + request.limit, bestCount);
 
   const mayPrune = !byDate && !request.facets && !hasPhrases(plan) && !plan.saying;
   const found = match(search, mayPrune ? depth : undefined);
@@ -56,56 +61,51 @@ export function rank(search: Search): Ranking {
   const sayers = new Set(byDate ? [] : bestSayers(search, found, depth));
   const others = checked ?? best(found, table.id, depth).map((place) => found.slots[place]);
   const top = sayers.size === 0 ? others : [...sayers, ...others.filter((slot) => !sayers.has(slot))];
-  const guests = byDate || checked || plan.saying ? [] : guestsOf(search, found, top.slice(0, bestCount));
-  const first = top.slice(0, bestCount).concat(guests);
-  const later = top.slice(bestCount, depth).filter((slot) => !guests.includes(slot));
-  const deeper = later.slice(Math.max(0, request.offset - first.length), Math.max(0, end - first.length));
-
-  const readings = readClosely(plan, request.offset < first.length ? first.concat(deeper) : deeper, table.catalog);
-  const ranked = (slot: number): Ranked => {
-    const saying = sayers.has(slot) ? scorer.lead + scorer.mostScore : 0;
-    const mask = tally.maskOf(slot);
-    const sum = tally.sumOf(slot);
-    return {
-      slot,
-      score: scorer.score(sum, mask, scorer.standing(slot)) + saying,
-      mask,
-      sum,
-      bonuses: { saying, nearness: 0, bestPlace: 0, variety: 0 },
-      position: (readings.get(slot) ?? UNREAD).position,
-    };
-  };
   return {
-    pages: addBonuses(search, first.map(ranked), readings).slice(request.offset, end).concat(deeper.map(ranked)),
+    top: top.slice(0, depth),
+    guests: byDate || checked || plan.saying ? undefined : guestsBeside(search, found, top.slice(0, bestCount)),
     total: checked?.length ?? found.total,
     matches: checked ?? found.slots,
+    /** Reads these pages closely. Any other is then offered no bonus for its positions. */
+    read(slots: number[]) {
+      const readings = readClosely(plan, slots, table.catalog);
+      return (slot: number) => scored(search, slot, readings.get(slot) ?? UNREAD, sayers.has(slot));
+    },
   };
 }
 
-/** The best pages of the sites that have none among the best, where they come near. */
-function guestsOf({ table, scorer, tally }: Search, { slots, keys }: Keyed, top: number[]): number[] {
-  if (top.length === slots.length) return [];
-  const last = top[top.length - 1];
+function guestsBeside({ table, scorer, tally }: Search, found: Keyed, best: number[]): number[] {
+  const last = best.at(-1);
+  if (last === undefined) return [];
   const least = scorer.nearly(scorer.score(tally.sumOf(last), tally.maskOf(last), scorer.standing(last)));
-  const hosts = new Set(top.map((slot) => table.hostOf(slot)));
-  const places = new Map<string, number>();
-  const isBetter = (a: number, b: number) => keys[a] - keys[b] || table.id[slots[b]] - table.id[slots[a]];
-  for (let place = 0; place < slots.length; place++) {
-    if (keys[place] <= least) continue;
-    const host = table.hostOf(slots[place]);
-    const rival = places.get(host);
-    if (!hosts.has(host) && (rival === undefined || isBetter(place, rival) > 0)) places.set(host, place);
-  }
-  const inOrder = [...places.values()].sort((a, b) => isBetter(b, a));
-  return inOrder.slice(0, MOST_GUESTS).map((place) => slots[place]);
+  return guestsOf(table, found, best, least);
+}
+
+function scored({ scorer, tally }: Search, slot: number, reading: Reading, isSayer: boolean): Ranked {
+  const [mask, sum, standing] = [tally.maskOf(slot), tally.sumOf(slot), scorer.standing(slot)];
+  const saying = isSayer ? scorer.lead + scorer.mostScore : 0;
+  const factor = scorer.matchFactor(mask) * standing;
+  const [nearness, bestPlace] = [factor * reading.nearness, factor * reading.bestPlace];
+  return {
+    slot,
+    mask,
+    sum,
+    saying,
+    score: scorer.score(sum, mask, standing) + saying,
+    offered: { nearness, bestPlace, variety: WEIGHTS.variety * (sum * factor + nearness + bestPlace) },
+    bonuses: NO_BONUSES,
+    position: reading.position,
+  };
 }
 
 /** Pages with every word lead. Among them and among the rest, the newest come first, and the undated last, by score. */
-function keyByDate({ table, scorer, tally }: Search, { slots, keys }: Keyed): void {
+export const dateKeyOf = ({ table, scorer }: Search, slot: number, mask: number, score: number, now: number): number =>
+  (table.publishedBy(slot, now) || score - ALL_TIME / 2) + (scorer.matchFactor(mask) === 1 ? ALL_TIME : 0);
+
+function keyByDate(search: Search, { slots, keys }: Keyed): void {
   const now = Date.now();
   for (let at = 0; at < slots.length; at++) {
-    const isComplete = scorer.matchFactor(tally.maskOf(slots[at])) === 1;
-    keys[at] = (table.publishedBy(slots[at], now) || keys[at] - ALL_TIME / 2) + (isComplete ? ALL_TIME : 0);
+    keys[at] = dateKeyOf(search, slots[at], search.tally.maskOf(slots[at]), keys[at], now);
   }
 }
 
@@ -135,26 +135,4 @@ function bestPassing(found: Keyed, table: PageTable, enough: number, test: (slot
     done += batch.length;
   }
   return passing;
-}
-
-/** Bonuses are never negative, so these pages stay ahead of those that were not read. */
-function addBonuses({ scorer, table }: Search, pages: Ranked[], readings: Map<number, Reading>): Ranked[] {
-  const byScore = (a: Ranked, b: Ranked) => b.score - a.score || table.id[a.slot] - table.id[b.slot];
-  const factorOf = ({ slot, mask }: Ranked) => scorer.matchFactor(mask) * scorer.standing(slot);
-  for (const page of pages) {
-    const { nearness, bestPlace } = readings.get(page.slot) ?? UNREAD;
-    const factor = factorOf(page);
-    page.bonuses.nearness = factor * nearness;
-    page.bonuses.bestPlace = factor * bestPlace;
-    page.score += factor * (nearness + bestPlace);
-  }
-  const hosts: string[] = [];
-  for (const page of pages.sort(byScore)) {
-    if (hosts.includes(table.hostOf(page.slot))) continue;
-    hosts.push(table.hostOf(page.slot));
-    const { nearness, bestPlace } = page.bonuses;
-    page.bonuses.variety = WEIGHTS.variety * (page.sum * factorOf(page) + nearness + bestPlace);
-    page.score += page.bonuses.variety;
-  }
-  return hosts.length > 1 ? pages.sort(byScore) : pages;
 }

@@ -1,8 +1,7 @@
 import type { PageTable } from "../page-table.js";
 import type { Filter } from "../query/filter.js";
 import { meets, type Need, type Plan } from "../query/plan.js";
-import type { List } from "../query/vocabulary.js";
-import type { Statistics } from "../types.js";
+import type { List, Vocabulary } from "../query/vocabulary.js";
 import { mostBonus } from "./close-reading.js";
 import { mostStanding, mostStrength, strength } from "./formulas.js";
 import { FORM_PARTS, STORED_PARTS, WEIGHTS } from "./weights.js";
@@ -34,7 +33,7 @@ export class Scorer {
     private readonly plan: Plan,
     private readonly table: PageTable,
     private readonly filter: Filter,
-    statistics: Pick<Statistics, "pages" | "totalLength">,
+    statistics: Vocabulary["totals"],
     mostBoost: number,
   ) {
     this.known = plan.needs.filter(({ masks }) => masks.length > 0);
