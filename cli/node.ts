@@ -6,6 +6,7 @@ import { exposeOn, startThread } from "../platform/threads.js";
 import { NewsFollower } from "../query-api/news/follower.js";
 import type { ApiService, ApiThreadData, MainService } from "../query-api/node/api-thread.js";
 import { Follower } from "../query-api/node/follower.js";
+import type { Slice } from "../query-api/node/slice.js";
 import type { Operations } from "../query-api/operations.js";
 import type { Settings } from "../schemas/settings/settings.js";
 import { type Control, type DataFolder, newToken } from "./data-folder.js";
@@ -21,6 +22,8 @@ export interface NodePlan {
   stages(name: string): boolean;
   /** Whether it keeps a serving index. */
   serves: boolean;
+  /** The part of the pages that the index holds, if not all. */
+  slice?: Slice;
   listen?: { host: string; port: number };
   /** To add, with those of the settings, before the node reports itself ready. */
   sites?: string[];
@@ -51,9 +54,9 @@ export class Node {
 
   /** Resolves once everything runs and searches are answered. */
   async start(): Promise<void> {
-    const { folder, listen, serves, stages, sites } = this.plan;
+    const { folder, listen, serves, stages, sites, slice } = this.plan;
     const id = folder.open();
-    if (serves) folder.keepIndexOnlyFor(originOfIndex(this.servers, this.plan.settings.cluster));
+    if (serves) folder.keepIndexOnlyFor(originOfIndex(this.servers, this.plan.settings.cluster, slice));
     const token = newToken();
     const api = this.startApiThread(token);
     const listening = listen && api.listen(listen.host, listen.port);
@@ -66,7 +69,7 @@ export class Node {
     });
     this.answerApiThread(prepared);
     if (serves) {
-      const node = { id, folder: folder.folder("serving-index"), searchers: api, logger: this.logger };
+      const node = { id, folder: folder.folder("serving-index"), searchers: api, logger: this.logger, slice };
       this.follower = new Follower(node, prepared);
       this.news = new NewsFollower({ ...node, newsrooms: api, settings: this.plan.settings.news });
     }
@@ -110,6 +113,7 @@ export class Node {
       folder: folder.folder("serving-index"),
       settings,
       tokens: { admin, search: process.env.FRESHET_SEARCH_TOKEN || undefined },
+      slice: this.plan.slice,
       servesRegistry: this.servers.registry === undefined,
       main: this.calls.port2,
     };

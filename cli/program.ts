@@ -58,6 +58,11 @@ function createProgram(): Command {
       ),
     ),
   )
+    .option(
+      "--slice <n>",
+      "for api: hold only this slice of the pages, of those in cluster.slices",
+      wholeNumber(1, 10_000),
+    )
     .option("--api <url>", "for web: the address of a query node, or of their balancer")
     .action(async (stages, options, self: Command) => {
       const hasPort = self.getOptionValueSource("port") === "cli";

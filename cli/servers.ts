@@ -1,4 +1,5 @@
 import { UserError } from "../platform/errors.js";
+import type { Slice } from "../query-api/node/slice.js";
 import type { ClusterSettings } from "../schemas/settings/cluster.js";
 
 /** The servers that stand in for this machine's own stores. */
@@ -23,8 +24,8 @@ export const serversNamed = (env = process.env): Servers => ({
 });
 
 /** What a serving index follows. Its place in one log means nothing in another. */
-export const originOfIndex = ({ brokers }: Servers, { kafka }: ClusterSettings): string =>
-  brokers ? `${brokers.toSorted()} ${kafka.prefix}` : "";
+export const originOfIndex = ({ brokers }: Servers, { kafka }: ClusterSettings, slice?: Slice): string =>
+  brokers ? `${brokers.toSorted()} ${kafka.prefix} ${slice ? `${slice.number}/${slice.count}` : "whole"}` : "";
 
 export function requireCluster(command: string): Servers {
   const servers = serversNamed();

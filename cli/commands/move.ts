@@ -17,8 +17,8 @@ import { piecesOf, restoreInto } from "./backup.js";
 /** A backup of the folder's own stores, restored on the servers. The folder stays as usable as it was. */
 export async function move(options: DataOptions & { json?: boolean }): Promise<void> {
   const cluster = requireCluster("move");
-  const settings = await loadSettings(options);
   const folder = new DataFolder(options.data);
+  const settings = await loadSettings({ config: options.config ?? folder.settingsPath });
   if (!folder.exists || !existsSync(folder.folder("clickhouse"))) {
     throw new UserError(`there is no crawl in ${folder.path}: name the folder with --data`);
   }

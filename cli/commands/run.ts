@@ -2,6 +2,7 @@ import type { RequestListener } from "node:http";
 import { UserError } from "../../platform/errors.js";
 import { createLogger } from "../../platform/logger.js";
 import { listen } from "../../query-api/http/listen.js";
+import type { Slice } from "../../query-api/node/slice.js";
 import type { Settings } from "../../schemas/settings/settings.js";
 import { DataFolder } from "../data-folder.js";
 import { atExit, untilStopped } from "../lifecycle.js";
@@ -10,7 +11,7 @@ import { print } from "../output/text.js";
 import { requireCluster } from "../servers.js";
 import { loadSettings } from "../settings-file.js";
 
-export type RunOptions = CrawlOptions & ListenOptions & { api?: string; hasPort: boolean };
+export type RunOptions = CrawlOptions & ListenOptions & { api?: string; slice?: number; hasPort: boolean };
 
 async function serve(listener: RequestListener, { host, port }: ListenOptions): Promise<string> {
   const { url, close } = await listen(listener, host, port);
@@ -47,6 +48,14 @@ async function runWorker(stages: (name: string) => boolean, options: RunOptions,
   return url;
 }
 
+function sliceOf({ slice: number }: RunOptions, { cluster }: Settings): Slice | undefined {
+  if (number === undefined) return undefined;
+  const count = cluster.slices.length;
+  if (number > count) throw new UserError(`there is no slice ${number}: cluster.slices lists ${count} addresses`);
+  if (!process.env.FRESHET_ADMIN_TOKEN) throw new UserError("slices need the same FRESHET_ADMIN_TOKEN on every node");
+  return { number, count };
+}
+
 async function runStages(names: string[], options: RunOptions, settings: Settings): Promise<string | undefined> {
   const { PROCESSORS, processorsFor } = await import("../pipeline.js");
   const known = [...processorsFor(settings).map(({ name }) => name), "pipeline", "api", "web"];
@@ -58,7 +67,13 @@ async function runStages(names: string[], options: RunOptions, settings: Setting
   const stages = (name: string) => chosen.includes(name);
   if (!stages("api")) return runWorker(stages, options, settings);
   const { startNode } = await import("../start-node.js");
-  const plan = { stages, serves: true, listen: options, sites: stages("admit") ? [] : undefined };
+  const plan = {
+    stages,
+    serves: true,
+    slice: sliceOf(options, settings),
+    listen: options,
+    sites: stages("admit") ? [] : undefined,
+  };
   return (await startNode(options, { folder: new DataFolder(options.data), ...plan })).url;
 }
 

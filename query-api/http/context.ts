@@ -7,7 +7,8 @@ import type { SharedCounts } from "./shared-counts.js";
 
 /** The search engine: in this thread, or behind another node's API. */
 export interface Finder {
-  search(request: SearchRequest): SearchResult | Promise<SearchResult>;
+  /** `address` is the visitor's, for a finder that passes the search on. */
+  search(request: SearchRequest, address?: string): SearchResult | Promise<SearchResult>;
   suggest(q: string, options: { limit: number; privileged: boolean }): string[] | Promise<string[]>;
 }
 

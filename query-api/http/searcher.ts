@@ -53,7 +53,7 @@ export function createSearcher(context: AppContext): Searcher {
   return async (request, address) => {
     requireReady(context);
     const startedAt = performance.now();
-    const result = await context.finder.search(request);
+    const result = await context.finder.search(request, address);
     const tookMs = Math.round((performance.now() - startedAt) * 1000) / 1000;
     // Neither a later page of results nor a look at the scores is another search.
     if (

@@ -47,6 +47,7 @@ export const SearchResult = z.object({
   qdf_explanation: Explanation.optional(),
   hits: z.array(Hit),
   searched_for: z.string().optional().describe("The query as it was searched, where a typo was corrected."),
+  missing_slices: z.array(z.int()).optional().describe("The slices of the index that did not answer."),
   facets: z.object({ site: Facet, language: Facet }).optional(),
 }) satisfies z.ZodType<TimedResult>;
 

@@ -6,13 +6,14 @@ import { registryRouter } from "../../platform/registry/router.js";
 import { callThrough, exposeToParent } from "../../platform/threads.js";
 import type { Settings } from "../../schemas/settings/settings.js";
 import { CorruptIndex, Searcher } from "../engine/searcher.js";
-import { createApp } from "../http/app.js";
+import { createApp, type Finder } from "../http/app.js";
 import { tokenMatcher } from "../http/front-door.js";
 import { type Listening, listen } from "../http/listen.js";
 import { NewsDesk } from "../news/desk.js";
 import type { Bulletin } from "../news/newsroom.js";
 import { newsRoute } from "../news/routes.js";
 import type { Operations } from "../operations.js";
+import type { Slice } from "./slice.js";
 import { SpareSearchers } from "./spare-searchers.js";
 
 export interface ApiThreadData {
@@ -21,6 +22,7 @@ export interface ApiThreadData {
   tokens: { admin: string[]; search?: string };
   /** False where someone else's schema registry is used. */
   servesRegistry: boolean;
+  slice?: Slice;
   /** To the main thread's `MainService`. */
   main: MessagePort;
 }
@@ -30,7 +32,7 @@ export interface MainService {
   indexIsDamaged(reason: string): void;
 }
 
-const { folder, settings, tokens, servesRegistry, main: port } = workerData as ApiThreadData;
+const { folder, settings, tokens, servesRegistry, slice, main: port } = workerData as ApiThreadData;
 const main = callThrough<MainService>(port);
 const servers: Listening[] = [];
 const spares = new SpareSearchers({ folder, settings: settings.search });
@@ -62,21 +64,33 @@ const registry = registryRouter({
 
 const desk = new NewsDesk(settings.news, folder);
 
+const logger = createLogger(settings.log_level);
+const wholeIndex: Finder = {
+  search(request) {
+    const here = () => ask((open) => open.search(request));
+    return (isReady && spares.search(request)?.then((result) => result ?? here())) || here();
+  },
+  suggest: (q, options) => ask((open) => open.suggest(q, options)),
+};
+const slices =
+  slice &&
+  new (await import("../tiers/slices.js")).Slices({
+    number: slice.number,
+    settings: settings.cluster,
+    token: tokens.admin[0],
+    logger,
+    withSearcher: ask,
+  });
+
 const app = createApp({
-  finder: desk.around({
-    search(request) {
-      const here = () => ask((open) => open.search(request));
-      return (isReady && spares.search(request)?.then((result) => result ?? here())) || here();
-    },
-    suggest: (q, options) => ask((open) => open.suggest(q, options)),
-  }),
+  finder: desk.around(slices ?? wholeIndex),
   operations,
   desk,
-  routes: [newsRoute(desk)],
+  routes: [newsRoute(desk), ...(slices ? [slices.route] : [])],
   routers: servesRegistry ? { "/registry": registry } : {},
   tokens,
   settings: settings.api,
-  logger: createLogger(settings.log_level),
+  logger,
   isReady: () => isReady,
 });
 

@@ -9,6 +9,7 @@ import type { Runner } from "../../platform/runner/runner.js";
 import type { Stores } from "../../platform/stores.js";
 import { pack, startThread } from "../../platform/threads.js";
 import { SERVE_PREFIX, SERVED, SERVED_TOPICS } from "./served.js";
+import { recordsIn, rowsIn, type Slice } from "./slice.js";
 import type { WriterService } from "./writer-thread.js";
 
 const TOPIC_NAMES = SERVED_TOPICS.map(({ name }) => name);
@@ -42,7 +43,7 @@ export class Follower {
   private isClosed = false;
 
   constructor(
-    private readonly node: { id: string; folder: string; searchers: Searchers; logger: Logger },
+    private readonly node: { id: string; folder: string; searchers: Searchers; logger: Logger; slice?: Slice },
     private readonly stores: Promise<{ stores: Stores; runner: Runner }>,
   ) {
     this.thread = startThread<WriterService>(new URL("./writer-thread.js", import.meta.url), {
@@ -116,7 +117,7 @@ export class Follower {
     for (const { part, table, rowsAtOnce } of SERVED) {
       const name = new Sql(table.name);
       let loading: Promise<void> | undefined;
-      for await (const { range } of urlRanges(database, name, { size: rowsAtOnce })) {
+      for await (const { range } of urlRanges(database, name, { size: rowsAtOnce, where: rowsIn(this.node.slice) })) {
         stopping.throwIfAborted();
         const [lines] = await Promise.all([
           database.bytes(sql`SELECT * FROM ${name} FINAL WHERE ${range}`, "JSONEachRow"),
@@ -145,7 +146,7 @@ export class Follower {
       create: () => ({
         handle: async (input) => {
           const next = advanced(position, input.next);
-          const records = SERVED_TOPICS.map((topic) => pack(input.encoded(topic)));
+          const records = SERVED_TOPICS.map((topic) => pack(recordsIn(this.node.slice, input.encoded(topic))));
           if ((await this.thread.service.follow(records, next)) === "damaged") this.repair("a merge could not read it");
           position = next;
           await this.node.searchers.refresh();

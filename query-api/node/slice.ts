@@ -8,13 +8,11 @@ export interface Slice {
   count: number;
 }
 
-export const WHOLE: Slice = { number: 1, count: 1 };
-
 const Text = avsc.Type.forSchema("bytes");
 
 /** Every record that an index is made of starts with its page's URL, so the rest need not be decoded. */
-export const recordsIn = ({ number, count }: Slice, records: Buffer[]): Buffer[] =>
-  count === 1 ? records : records.filter((avro) => crc32(Text.decode(avro).value) % count === number - 1);
+export const recordsIn = (slice: Slice | undefined, records: Buffer[]): Buffer[] =>
+  slice ? records.filter((avro) => crc32(Text.decode(avro).value) % slice.count === slice.number - 1) : records;
 
-export const rowsIn = ({ number, count }: Slice): Sql =>
-  count === 1 ? sql`1` : sql`CRC32(url) % ${count} = ${number - 1}`;
+export const rowsIn = (slice: Slice | undefined): Sql =>
+  slice ? sql`CRC32(url) % ${slice.count} = ${slice.number - 1}` : sql`1`;

@@ -108,6 +108,7 @@ export function resultsView(state: SearchState, result: TimedResult): Html {
     <div class="summary"><p>${tally(result, state.page)}</p>${chips}</div>
     ${filterForm(state, result.facets)}
     <div class="found">
+      ${result.missing_slices && html`<p class="correction">Part of the index is not answering, so some results may be missing.</p>`}
       ${
         searched_for &&
         html`<p class="correction">Searched instead for <a href="${linkTo(searched, {})}"><b>${searched_for}</b></a>.

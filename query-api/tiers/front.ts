@@ -27,14 +27,15 @@ function parametersOf({ from, to, ...rest }: Partial<SearchRequest>): URLSearchP
 }
 
 function finderAt({ api, searchToken }: FrontOptions): Finder {
-  const ask = <Answer>(path: string, { privileged, ...request }: Partial<SearchRequest>) =>
+  const ask = <Answer>(path: string, { privileged, ...request }: Partial<SearchRequest>, address?: string) =>
     askPeer<Answer>(api, `${path}?${parametersOf(request)}`, {
       token: privileged ? searchToken : undefined,
+      address,
       timeoutMs: TIMEOUT_MS,
     });
   return {
-    async search(request) {
-      const { took_ms: _, ...result } = await ask<TimedResult>("/v1/search", request);
+    async search(request, address) {
+      const { took_ms: _, ...result } = await ask<TimedResult>("/v1/search", request, address);
       return result;
     },
     suggest: async (q, options) => (await ask<{ suggestions: string[] }>("/v1/suggest", { q, ...options })).suggestions,

@@ -3,18 +3,20 @@ import { messageOf, Unavailable, UserError } from "../../platform/errors.js";
 
 export interface PeerCall {
   token?: string;
+  /** The visitor on whose behalf it is made. */
+  address?: string;
   body?: unknown;
   timeoutMs: number;
 }
 
 /** Calls another Freshet process. Its refusal of a request is the caller's mistake, and all else an outage. */
-export async function askPeer<Answer>(base: string, path: string, { token, body, timeoutMs }: PeerCall) {
+export async function askPeer<Answer>(base: string, path: string, { token, address, body, timeoutMs }: PeerCall) {
   let status: number;
   let answer: { detail?: string };
   try {
     const reply = await request(base.replace(/\/+$/, "") + path, {
       method: body === undefined ? "GET" : "POST",
-      headers: token ? { authorization: `Bearer ${token}` } : {},
+      headers: { authorization: token && `Bearer ${token}`, "x-forwarded-for": address },
       body: JSON.stringify(body),
       signal: AbortSignal.timeout(timeoutMs),
     });

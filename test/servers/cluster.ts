@@ -62,4 +62,4 @@ export const logOf = ({ stderr }) =>
   stderr
     .split("\n")
     .filter(Boolean)
-    .map((line) => JSON.parse(line).msg);
+    .map((line) => (line.startsWith("{") ? JSON.parse(line).msg : line));

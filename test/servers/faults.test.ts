@@ -45,6 +45,7 @@ test("starts before its servers, and outlives a kill of each in the middle of a 
   await eventually(async () => (await freshet.call("GET", "/v1/status")).body.idle).toBe(true);
   expect(await endStateOf(freshet)).toEqual(web.expected);
   expect((await freshet.status()).dead_letters).toBe(0);
+  expect(running.stderr).not.toContain("Warning");
   expect(logOf(running).length, running.stderr).toBeLessThan(20);
 });
 
