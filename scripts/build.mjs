@@ -30,6 +30,6 @@ const built = "dist/.built";
 const builtAt = modifiedAt(built);
 if ([installed, "tsconfig.json", ...sources()].some((path) => modifiedAt(path) >= builtAt)) {
   rmSync(join(root, "dist"), { recursive: true, force: true });
-  run("npm exec --no -- tsc --noCheck");
+  run("node node_modules/typescript/bin/tsc --noCheck");
   writeFileSync(join(root, built), "");
 }
