@@ -67,4 +67,5 @@ FROM (
   ARRAY JOIN targets AS linked_url, anchors AS anchor, flags AS flag
   WHERE indexed AND url GLOBAL NOT IN (SELECT url FROM freshet.link_ranks FINAL WHERE leadsTo != '')
 ) AS link
-LEFT JOIN (SELECT url, leadsTo FROM freshet.link_ranks FINAL WHERE leadsTo != '') AS moved ON moved.url = link.linked_url;
+-- ANY, or the planner may reorder this join, and turn a query's join on target_url into a cross join.
+LEFT ANY JOIN (SELECT url, leadsTo FROM freshet.link_ranks FINAL WHERE leadsTo != '') AS moved ON moved.url = link.linked_url;

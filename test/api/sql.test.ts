@@ -95,3 +95,17 @@ test("a mistake is explained in a line", async () => {
   expect(await outcomeOf(database, "SELECT FROM WHERE (")).toMatch(/^.{0,40}Syntax error.{0,200}$/s);
   expect(await outcomeOf(database, " ")).toMatch(/empty/i);
 });
+
+test("a join on a link's target is not planned as every page against every link", async () => {
+  const database = await testDatabase();
+  await database.run(sql`INSERT INTO freshet.page_tokens (url) SELECT toString(number) FROM numbers(100)`);
+  await database.run(
+    sql`INSERT INTO freshet.page_links (url, indexed) SELECT toString(number), true FROM numbers(100)`,
+  );
+  await database.run(sql`INSERT INTO freshet.link_ranks (url, leadsTo) SELECT toString(number), '0' FROM numbers(100)`);
+  const plan = String(
+    await database.bytes(sql`EXPLAIN SELECT count() FROM pages JOIN links ON url = target_url`, "TSVRaw"),
+  );
+  expect(plan).toMatch(/Type: inner/);
+  expect(plan).not.toMatch(/Type: cross/);
+});
