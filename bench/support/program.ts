@@ -16,6 +16,23 @@ export interface Usage {
   openFiles: number;
 }
 
+export function usageOf(pid: number | undefined): Usage {
+  const read = (name: string) => readFileSync(`/proc/${pid}/${name}`, "utf8");
+  const [user, system] = read("stat")
+    .replace(/^.*\) /, "")
+    .split(" ")
+    .slice(11)
+    .map(Number);
+  const status = read("status");
+  const mb = (name: string) => (Number((new RegExp(`${name}:\\s*(\\d+)`).exec(status) as string[])[1]) * 1024) / 1e6;
+  return {
+    cpuSeconds: (user + system) / TICKS_A_SECOND,
+    memoryMb: mb("VmRSS"),
+    peakMemoryMb: mb("VmHWM"),
+    openFiles: readdirSync(`/proc/${pid}/fd`).length,
+  };
+}
+
 /** A program that ends with the benchmark. Its usage comes from Linux's /proc, and covers all its threads. */
 export class Program {
   output = "";
@@ -43,21 +60,7 @@ export class Program {
   /** After its end, the last that was seen. */
   usage(): Usage {
     try {
-      const read = (name: string) => readFileSync(`/proc/${this.child.pid}/${name}`, "utf8");
-      const [user, system] = read("stat")
-        .replace(/^.*\) /, "")
-        .split(" ")
-        .slice(11)
-        .map(Number);
-      const status = read("status");
-      const mb = (name: string) =>
-        (Number((new RegExp(`${name}:\\s*(\\d+)`).exec(status) as string[])[1]) * 1024) / 1e6;
-      this.last = {
-        cpuSeconds: (user + system) / TICKS_A_SECOND,
-        memoryMb: mb("VmRSS"),
-        peakMemoryMb: mb("VmHWM"),
-        openFiles: readdirSync(`/proc/${this.child.pid}/fd`).length,
-      };
+      this.last = usageOf(this.child.pid);
     } catch {}
     return this.last;
   }
