@@ -27,9 +27,9 @@ function createProgram(): Command {
       .description(summary)
       .addHelpText("after", `\nExamples:\n${examples.map((example) => `  freshet ${example}`).join("\n")}`);
 
-  withListening(command("demo", "crawl a small bundled web and serve search over it", "demo --port 8400")).action(
-    async (options) => (await import("./commands/demo.js")).demo(options),
-  );
+  withListening(command("demo", "crawl a small bundled web and serve search over it", "demo --port 8400"))
+    .option("--break-after <seconds>", "when its news story breaks", wholeNumber(0, 86_400), 20)
+    .action(async (options) => (await import("./commands/demo.js")).demo(options));
 
   withListening(
     withPace(
