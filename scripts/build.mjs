@@ -18,6 +18,13 @@ function sources() {
     .flatMap((folder) => [folder, ...readdirSync(join(root, folder), { recursive: true }).map((f) => join(folder, f))]);
 }
 
+// npm would link the global package to its temporary clone, and then delete the clone.
+const { _PACOTE_NO_PREPARE_: isFromGit, npm_config_global, npm_config_install_links } = process.env;
+if (isFromGit && npm_config_global === "true" && npm_config_install_links !== "true") {
+  console.error("To install Freshet globally from a git URL, add --install-links to the npm command.");
+  process.exit(1);
+}
+
 const installed = "node_modules/.package-lock.json";
 // `npm install` runs this as "prepare", having just installed what its caller wanted.
 const isStale = process.env.npm_command !== "install" && modifiedAt(installed) < modifiedAt("package-lock.json");

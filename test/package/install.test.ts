@@ -83,3 +83,12 @@ test("a git URL installs into a project, runs, and gives it a typed client", asy
   await run(folder, join(CHECKOUT, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "program.ts");
   expect(JSON.parse(await run(folder, "node", "program.js", address))).toEqual([1, "freshet.urls.submitted"]);
 });
+
+test("a global install from a git URL works with the option that its refusal names", async () => {
+  const folder = await scratchFolder();
+  const url = `git+${pathToFileURL(await repositoryIn(folder))}`;
+  const install = (...more) => run(folder, "npm", "install", "--global", "--prefix", folder, url, ...QUIETLY, ...more);
+  await expect(install()).rejects.toThrow("add --install-links");
+  await install("--install-links");
+  expect(await run(folder, join(folder, "bin/freshet"), "--help")).toContain("crawl");
+});
