@@ -63,16 +63,14 @@ export class PageTable {
 
   add(opened: Opened): void {
     const { segment, table } = opened;
-    const slots = new Set(segment.slots.map((_, row) => table[row * ROW_WIDTH + ROW.slot]));
-    let needed = this.slots;
-    for (const slot of slots) needed = Math.max(needed, slot + 1);
-    this.grow(needed);
+    const slots = segment.slots.map((_, row) => table[row * ROW_WIDTH + ROW.slot]);
+    this.grow(slots.reduce((most, slot) => Math.max(most, slot + 1), this.slots));
     if (segment.kind === "pages") {
       const boosts = boostedRows(segment, this.boosts);
-      for (const slot of slots) this.count(slot, -1);
+      for (const slot of slots) this.hide(slot);
       this.catalog.add(opened);
       this.takePages(opened, boosts);
-      for (const slot of slots) this.count(slot, 1);
+      for (const slot of slots) this.show(slot);
     } else {
       this.catalog.add(opened);
       if (segment.kind === "ranks") this.takeRanks(opened);
@@ -124,18 +122,29 @@ export class PageTable {
         table[at + RANK_ROW.spam],
       );
       if (this.duplicate[slot] === table[at + RANK_ROW.duplicate]) continue;
-      this.count(slot, -1);
+      this.hide(slot);
       this.duplicate[slot] = table[at + RANK_ROW.duplicate];
-      this.count(slot, 1);
+      this.show(slot);
     }
   }
 
-  /** Takes a page out of the totals before it changes, or puts it back after. */
-  private count(slot: number, sign: 1 | -1): void {
-    const segment = this.catalog.shelves.pages.segmentOf(slot);
-    if (!segment) return;
-    const { language, restricted, removed } = this.profiles[this.profile[slot]];
+  /** Takes a page out of the totals before it changes. Doing so twice does no harm. */
+  private hide(slot: number): void {
+    this.count(slot, -1);
+    this.access[slot] = 0;
+  }
+
+  private show(slot: number): void {
+    if (this.access[slot] !== 0) return;
+    const { restricted, removed } = this.profiles[this.profile[slot]];
     this.access[slot] = removed || this.duplicate[slot] ? 0 : restricted ? PRIVILEGED : PUBLIC;
+    this.count(slot, 1);
+  }
+
+  private count(slot: number, sign: 1 | -1): void {
+    if (this.access[slot] === 0) return;
+    const segment = this.catalog.shelves.pages.segmentOf(slot) as Segment;
+    const { language } = this.profiles[this.profile[slot]];
     for (let audience = this.access[slot]; audience > 0; audience--) {
       const totals = this.totals[audience as Audience];
       totals.pages += sign;

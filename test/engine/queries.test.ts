@@ -242,13 +242,20 @@ describe("typos and suggestions", () => {
     page("3", "Odd", "An estuery, as one writer has it"),
   ];
 
-  test.each(["navigaton", "nvaigation", "mavigation", "naviggatoin"])(
-    "%s is corrected, and the answer says so",
-    async (typo) => {
-      const { search } = await testIndex(pages);
-      expect(search(`${typo} lang:en`)).toMatchObject({ total: 2, searched_for: "navigation lang:en" });
-    },
-  );
+  test.each([
+    "navigaton",
+    "nvaigation",
+    "mavigation",
+    "avigation",
+    "anvigation",
+    "nevigation",
+    "nvigation",
+    "xnavigation",
+    "naviggatoin",
+  ])("%s is corrected, and the answer says so", async (typo) => {
+    const { search } = await testIndex(pages);
+    expect(search(`${typo} lang:en`)).toMatchObject({ total: 2, searched_for: "navigation lang:en" });
+  });
 
   test("a rare word, a quoted word and a verbatim search are left alone", async () => {
     const { found, search } = await testIndex(pages);

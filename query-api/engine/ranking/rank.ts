@@ -1,14 +1,12 @@
-import type { PageTable } from "../page-table.js";
 import type { SearchRequest } from "../types.js";
-import { best, type Keyed } from "./best.js";
+import type { Keyed } from "./best.js";
 import { type Reading, readClosely, UNREAD } from "./close-reading.js";
 import { arrange, bestCountOf, type Contender, guestsOf, NO_BONUSES, withBonuses } from "./final-order.js";
 import { EXACT_TOTAL, type Merge, match } from "./matcher.js";
 import { hasPhrases, pagesWith, passingPhrases } from "./phrases.js";
+import { bestPassing, bestSlots, sift, subset } from "./sifting.js";
 import { WEIGHTS } from "./weights.js";
 
-/** Phrases are checked on the best candidates first, and on no more than this many. */
-const MOST_PHRASE_CHECKS = 50_000;
 /** More milliseconds than any date has. */
 const ALL_TIME = 2 ** 48;
 
@@ -54,18 +52,18 @@ export function shortlist(search: Search) {
   const mayPrune = !byDate && !request.facets && !hasPhrases(plan) && !plan.saying;
   const found = match(search, mayPrune ? depth : undefined);
   if (byDate) keyByDate(search, found);
-  const enough = request.facets ? MOST_PHRASE_CHECKS : Math.max(depth, EXACT_TOTAL + 1);
+  const counted = request.facets ? Number.POSITIVE_INFINITY : EXACT_TOTAL + 1;
   const checked = hasPhrases(plan)
-    ? bestPassing(found, table, enough, (slots) => passingPhrases(plan, slots, table.catalog))
+    ? sift(found, table.id, depth, counted, (slots) => passingPhrases(plan, slots, table.catalog))
     : undefined;
   const sayers = new Set(byDate ? [] : bestSayers(search, found, depth));
-  const others = checked ?? best(found, table.id, depth).map((place) => found.slots[place]);
+  const others = checked?.top ?? bestSlots(found, table.id, depth);
   const top = sayers.size === 0 ? others : [...sayers, ...others.filter((slot) => !sayers.has(slot))];
   return {
     top: top.slice(0, depth),
     guests: byDate || checked || plan.saying ? undefined : guestsBeside(search, found, top.slice(0, bestCount)),
-    total: checked?.length ?? found.total,
-    matches: checked ?? found.slots,
+    total: checked?.some.size ?? found.total,
+    matches: checked?.some ?? found.slots,
     /** Reads these pages closely. Any other is then offered no bonus for its positions. */
     read(slots: number[]) {
       const readings = readClosely(plan, slots, table.catalog);
@@ -112,27 +110,9 @@ function keyByDate(search: Search, { slots, keys }: Keyed): void {
 function bestSayers({ plan, table, tally }: Search, found: Keyed, depth: number): number[] {
   const { saying } = plan;
   if (!saying) return [];
-  const hasWords = (at: number) => (tally.maskOf(found.slots[at]) & saying.mask) === saying.mask;
-  const { slots, keys } = found;
-  const likely = {
-    slots: slots.filter((_, at) => hasWords(at)),
-    keys: keys.subarray(0, slots.length).filter((_, at) => hasWords(at)),
-  };
-  return bestPassing(likely, table, depth, (some) => {
+  const likely = subset(found, (slot) => (tally.maskOf(slot) & saying.mask) === saying.mask);
+  return bestPassing(likely, table.id, depth, (some) => {
     const holders = pagesWith(saying.phrase, passingPhrases(plan, some, table.catalog), table.catalog);
     return some.filter((slot) => holders.has(slot));
   });
-}
-
-/** The matches that pass a costly test, best first, until there are enough. */
-function bestPassing(found: Keyed, table: PageTable, enough: number, test: (slots: number[]) => number[]): number[] {
-  let passing: number[] = [];
-  for (let done = 0; done < Math.min(found.slots.length, MOST_PHRASE_CHECKS) && passing.length < enough; ) {
-    // As many as the share that has passed so far promises to need, and some more.
-    const wanted = Math.ceil(1.25 * enough * (done === 0 ? 1 : done / (passing.length + 1)));
-    const batch = best(found, table.id, Math.min(Math.max(wanted, 2 * done), MOST_PHRASE_CHECKS)).slice(done);
-    passing = passing.concat(test(batch.map((place) => found.slots[place])));
-    done += batch.length;
-  }
-  return passing;
 }

@@ -39,7 +39,7 @@ export const WEIGHTS = {
   },
   labels: {
     body: 0,
-    opening: 0.25,
+    opening: 0,
     entry: 1,
     link: 0,
     heading: 1.5,

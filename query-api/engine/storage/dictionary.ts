@@ -142,8 +142,9 @@ export class Dictionary {
 
   /** Calls `visit` with the sketch and ordinal of each key that starts with `prefix`. */
   sift(prefix: string, visit: (sketch: number, ordinal: number) => void): void {
-    const end = this.seek(prefix + PAST_ALL, sharedCursor).ordinal;
-    for (let ordinal = this.seek(prefix, sharedCursor).ordinal; ordinal < end; ) {
+    let { ordinal } = this.seek(prefix, sharedCursor);
+    if (sharedCursor.ended || !sharedCursor.startsWith(prefix)) return;
+    for (const end = this.seek(prefix + PAST_ALL, sharedCursor).ordinal; ordinal < end; ) {
       const start = this.layout.sketchesAt + 4 * ordinal;
       const { buffer, byteOffset, length } = this.file.page(Math.floor(start / PAGE_BYTES));
       const sketches = new Int32Array(buffer, byteOffset, length >> 2);

@@ -13,6 +13,8 @@ const SKIP_BYTES = 12;
 const HAS_LABEL = 4;
 const SHORT_LENGTH = 3;
 const TEXT_SHIFT = 3;
+/** The bytes of a posting whose text weight takes two and whose other numbers take one. */
+const LONGEST_COMMON = 5;
 /** The row of a cursor that has run out. It is past every real row, and the cursor stays there. */
 export const END = 0x3fffffff;
 
@@ -171,15 +173,37 @@ export class PostingsCursor {
   decodeBlock(): number {
     if (this.block === this.lastBlock) return 0;
     this.enter(this.block + 1);
-    const { reader } = this;
+    const { buffer } = this.reader;
+    const into = decoded;
     const end = DECODED * this.leftInBlock;
+    const last = buffer.length - LONGEST_COMMON;
+    let from = this.reader.at;
     for (let at = 0, row = this.row; at < end; at += DECODED) {
-      row += reader.number();
-      const weights = reader.number();
-      decoded[at] = row;
-      decoded[at + 1] = weights >> TEXT_SHIFT;
-      decoded[at + 2] = weights & HAS_LABEL ? reader.number() : 0;
-      if ((weights & SHORT_LENGTH) === 0) reader.number();
+      if (from <= last) {
+        // Whether each part is there cannot be foreseen, so the common case is read without a branch.
+        const step = buffer[from];
+        const first = buffer[from + 1];
+        const isLong = first >> 7;
+        const second = buffer[from + 2] & -isLong;
+        const labelAt = from + 2 + isLong;
+        const hasLabel = (first & HAS_LABEL) >> 2;
+        const label = buffer[labelAt] & -hasLabel;
+        const hasLength = ((first & SHORT_LENGTH) - 1) >>> 31;
+        if ((step | second | label | (buffer[labelAt + hasLabel] & -hasLength)) < 128) {
+          row += step;
+          into[at] = row;
+          into[at + 1] = ((first & 127) | (second << 7)) >> TEXT_SHIFT;
+          into[at + 2] = label;
+          from = labelAt + hasLabel + hasLength;
+          continue;
+        }
+      }
+      this.reader.at = from;
+      this.row = row;
+      row = into[at] = this.next();
+      into[at + 1] = this.text;
+      into[at + 2] = this.label;
+      from = this.reader.at;
     }
     return end;
   }

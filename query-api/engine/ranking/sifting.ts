@@ -1,0 +1,51 @@
+import { best, type Keyed } from "./best.js";
+
+// Finding the best of the pages that pass a costly test, such as having a phrase.
+
+/** No more pages than this are tested for a count, and no more than this for the best. */
+const MOST_TESTS = 50_000;
+const BATCH = 2048;
+
+/** Gives those of some pages that pass, in the same order. */
+type Test = (slots: number[]) => number[];
+
+export function subset({ slots, keys }: Keyed, keeps: (slot: number) => boolean): Keyed {
+  const kept = { slots: new Int32Array(slots.length), keys: new Float64Array(slots.length) };
+  let count = 0;
+  for (let at = 0; at < slots.length; at++) {
+    if (!keeps(slots[at])) continue;
+    kept.slots[count] = slots[at];
+    kept.keys[count++] = keys[at];
+  }
+  return { slots: kept.slots.subarray(0, count), keys: kept.keys };
+}
+
+export const bestSlots = (found: Keyed, ties: Float64Array, count: number): number[] =>
+  best(found, ties, count).map((place) => found.slots[place]);
+
+/** Tests the best pages first, in growing batches, until enough have passed. */
+export function bestPassing(found: Keyed, ties: Float64Array, enough: number, test: Test, share = 1 / 4): number[] {
+  let passing: number[] = [];
+  const most = Math.min(found.slots.length, MOST_TESTS);
+  for (let done = 0; done < most && passing.length < enough; ) {
+    const batch = bestSlots(found, ties, Math.min(most, 4 * done || Math.ceil(enough / share))).slice(done);
+    passing = passing.concat(test(batch));
+    done += batch.length;
+  }
+  return passing;
+}
+
+/** The best that pass, and up to about `counted` of all that do, which are sought in the order of the files. */
+export function sift(found: Keyed, ties: Float64Array, depth: number, counted: number, test: Test) {
+  const some = new Set<number>();
+  let done = 0;
+  for (; done < Math.min(found.slots.length, MOST_TESTS) && some.size < counted; done += BATCH)
+    for (const slot of test(Array.from(found.slots.subarray(done, done + BATCH)))) some.add(slot);
+  if (done >= found.slots.length) {
+    const all = subset(found, (slot) => some.has(slot));
+    return { top: bestSlots(all, ties, depth), some };
+  }
+  const top = bestPassing(found, ties, depth, test, (some.size + 1) / (2 * done));
+  for (const slot of top) some.add(slot);
+  return { top, some };
+}
