@@ -142,7 +142,8 @@ export class Follower {
       reads: SERVED_TOPICS,
       writes: [],
       maxBytes: 8 << 20,
-      rest: { factor: 2, maxMs: 100 },
+      // Each batch becomes a segment, and larger ones cost less a page to write and to merge.
+      rest: { factor: 6, maxMs: 500 },
       create: () => ({
         handle: async (input) => {
           const next = advanced(position, input.next);
