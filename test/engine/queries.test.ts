@@ -64,13 +64,14 @@ describe("words", () => {
     }
   });
 
-  test("a word that only links use finds their target", async () => {
+  test("a word that only links use finds their target before the page that has the link", async () => {
     const { found } = await testIndex([
       page("1", "High water", "04:10 16:30"),
       anchors("1", ["tides", "tides today"]),
-      page("2", "Links", "See the tides"),
+      page("2", "Links", "See the tides today"),
     ]);
-    expect(found("tides").sort()).toEqual(["1", "2"]);
+    expect(found("tides")).toEqual(["1", "2"]);
+    expect(found("today")).toEqual(["1", "2"]);
   });
 });
 

@@ -20,7 +20,7 @@ export function rarity(frequency: number, pages: number): number {
 /** How well a page has a word, given the word's weight in its text, its labels and its anchors. */
 export function strength(text: number, label: number, anchor: number, relativeLength: number, manner: Manner): number {
   const dilution = 1 - WEIGHTS.lengthEffect + WEIGHTS.lengthEffect * relativeLength;
-  let sum = saturate(text, WEIGHTS.saturation * dilution);
+  let sum = saturate(text + WEIGHTS.anchorAsText * anchor, WEIGHTS.saturation * dilution);
   if (label > 0) sum += manner.label * saturate(label, WEIGHTS.labelSaturation);
   if (anchor > 0) sum += manner.anchor * saturate(anchor, WEIGHTS.anchorSaturation);
   return sum;

@@ -1,3 +1,4 @@
+import { type Plan, TOPIC_BIT } from "../query/plan.js";
 import type { SearchRequest } from "../types.js";
 import type { Keyed } from "./best.js";
 import { type Reading, readClosely, UNREAD } from "./close-reading.js";
@@ -79,11 +80,20 @@ function guestsBeside({ table, scorer, tally }: Search, found: Keyed, best: numb
   return guestsOf(table, found, best, least);
 }
 
-function scored({ scorer, tally }: Search, slot: number, reading: Reading, isSayer: boolean): Ranked {
+/** Links to a page are places too: one that says the whole query, or any for a page that has the words nowhere else. */
+function leastPlace({ steps, manner }: Plan, mask: number, reading: Reading): number {
+  if (mask & TOPIC_BIT)
+    return manner.bestPlace * WEIGHTS.topicEmphasis * steps.reduce((sum, { weight }) => sum + weight, 0);
+  if (reading.bestPlace > 0 || reading === UNREAD || steps.length === 0) return 0;
+  return manner.bestPlace * WEIGHTS.emphasis.body * Math.min(...steps.map(({ weight }) => weight));
+}
+
+function scored({ plan, scorer, tally }: Search, slot: number, reading: Reading, isSayer: boolean): Ranked {
   const [mask, sum, standing] = [tally.maskOf(slot), tally.sumOf(slot), scorer.standing(slot)];
   const saying = isSayer ? scorer.lead + scorer.mostScore : 0;
   const factor = scorer.matchFactor(mask) * standing;
-  const [nearness, bestPlace] = [factor * reading.nearness, factor * reading.bestPlace];
+  const nearness = factor * reading.nearness;
+  const bestPlace = factor * Math.max(reading.bestPlace, leastPlace(plan, mask, reading));
   return {
     slot,
     mask,

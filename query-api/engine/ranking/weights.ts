@@ -58,6 +58,8 @@ export const WEIGHTS = {
   lengthEffect: 0.45,
   labelSaturation: 2.5,
   anchorSaturation: 2,
+  /** An anchor also counts as this much of the page's own text. */
+  anchorAsText: 1,
   synonym: 0.8,
   /** A word that the query has more than once, for each further time. */
   repeat: 0.6,
@@ -103,6 +105,8 @@ export const WEIGHTS = {
     url: 1,
     boilerplate: 0.3,
   },
+  /** A link whose text is the whole query is a place too. */
+  topicEmphasis: 1.5,
   /** A word that was typed in capitals and is not written so, and the other way round. */
   lacksCapitals: 0.35,
   hasCapitals: 0.75,
