@@ -44,6 +44,8 @@ export const pagesFetched = topic("pages.fetched", PageFetched, byTaskUrl);
 /** The fast lane: news never waits behind a bulk crawl's pages. */
 export const pagesFetchedUrgent = topic("pages.fetched-urgent", PageFetched, byTaskUrl);
 export const pagesTokens = topic("pages.tokens", PageTokens, byUrl);
+/** Copies of the fast lane's tokens, which a query node takes in ahead of a bulk crawl's. */
+export const pagesTokensUrgent = topic("pages.tokens-urgent", PageTokens, byUrl);
 export const pagesLinks = topic("pages.links", PageLinks, byUrl);
 export const pagesAnchors = topic("pages.anchors", PageAnchors, byUrl);
 export const ranksUpdated = topic("ranks.updated", RankUpdated, byUrl);
@@ -67,6 +69,7 @@ export const TOPICS: readonly Topic[] = [
   pagesFetched,
   pagesFetchedUrgent,
   pagesTokens,
+  pagesTokensUrgent,
   pagesLinks,
   pagesAnchors,
   ranksUpdated,

@@ -8,7 +8,8 @@ import { Output, type Processor } from "../../platform/runner/processor.js";
 import type { Runner } from "../../platform/runner/runner.js";
 import type { Stores } from "../../platform/stores.js";
 import { pack, startThread } from "../../platform/threads.js";
-import { SERVE_PREFIX, SERVED, SERVED_TOPICS } from "./served.js";
+import { pagesTokens, pagesTokensUrgent, type Topic } from "../../schemas/topics.js";
+import { SERVE_PREFIX, SERVED, SERVED_TOPICS, URGENT_PREFIX } from "./served.js";
 import { recordsIn, rowsIn, type Slice } from "./slice.js";
 import type { WriterService } from "./writer-thread.js";
 
@@ -37,7 +38,7 @@ export class Follower {
   isServing = false;
   private readonly merges = new MessageChannel();
   private readonly thread;
-  private stopFollowing?: () => Promise<void>;
+  private stopFollowing?: () => Promise<unknown>;
   private starting?: Promise<void>;
   private isRepairWanted = false;
   private isClosed = false;
@@ -98,7 +99,12 @@ export class Follower {
     }
     await searchers.refresh();
     await searchers.setReady(true);
-    this.stopFollowing = await runner.start(this.processor(position), undefined, position);
+    const now = await retry(() => stores.log.ends([pagesTokensUrgent.name]));
+    const stops = await Promise.all([
+      runner.start(this.processor(position), undefined, position),
+      runner.start(this.fastLane(), undefined, now),
+    ]);
+    this.stopFollowing = () => Promise.all(stops.map((stop) => stop()));
     this.isServing = true;
   }
 
@@ -147,13 +153,34 @@ export class Follower {
       create: () => ({
         handle: async (input) => {
           const next = advanced(position, input.next);
-          const records = SERVED_TOPICS.map((topic) => pack(recordsIn(this.node.slice, input.encoded(topic))));
-          if ((await this.thread.service.follow(records, next)) === "damaged") this.repair("a merge could not read it");
+          await this.take((topic) => input.encoded(topic), next);
           position = next;
-          await this.node.searchers.refresh();
           return new Output();
         },
       }),
     };
+  }
+
+  /** It needs no checkpoint: the same records come again the ordinary way, and versions keep them in order. */
+  private fastLane(): Processor {
+    return {
+      name: URGENT_PREFIX + this.node.id,
+      reads: [pagesTokensUrgent],
+      writes: [],
+      maxBytes: 1 << 20,
+      rest: { factor: 4, maxMs: 100 },
+      create: () => ({
+        handle: async (input) => {
+          await this.take((topic) => (topic === pagesTokens ? input.encoded(pagesTokensUrgent) : []));
+          return new Output();
+        },
+      }),
+    };
+  }
+
+  private async take(recordsOf: (topic: Topic) => Buffer[], checkpoint?: Position): Promise<void> {
+    const records = SERVED_TOPICS.map((topic) => pack(recordsIn(this.node.slice, recordsOf(topic))));
+    if ((await this.thread.service.follow(records, checkpoint)) === "damaged") this.repair("a merge could not read it");
+    await this.node.searchers.refresh();
   }
 }

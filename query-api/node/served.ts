@@ -3,6 +3,7 @@ import { pagesAnchors, pagesTokens, ranksUpdated, type Topic } from "../../schem
 
 /** Each query node reads as a group of its own, named by this and the node's id. */
 export const SERVE_PREFIX = "serve-";
+export const URGENT_PREFIX = "urgent-";
 
 export interface Served {
   /** Its name among the index writer's changes. */

@@ -28,7 +28,7 @@ const service = {
   close: async () => (await opening).close(),
 
   /** Bare Avro from the topics, in the order of SERVED. */
-  async follow(records: Packed[], checkpoint: Position): Promise<"stored" | "damaged"> {
+  async follow(records: Packed[], checkpoint?: Position): Promise<"stored" | "damaged"> {
     // One at a time, so that each is garbage before it can grow old.
     function* decoded(served: Served) {
       for (const avro of unpack(records[SERVED.indexOf(served)])) yield served.topic.shape.decode(avro);

@@ -13,7 +13,7 @@ const TRIES = 2;
 /** The sitemap protocol's own limit. */
 const MAX_SITEMAP_BYTES = 50 << 20;
 const LONGEST_CRAWL_DELAY_MS = 3_600_000;
-const ROBOTS_PRIORITY = LANES.length;
+const ROBOTS_PRIORITY = LANES.length + 1;
 
 /** One URL in the fetcher's hands. */
 export interface Errand {
@@ -30,6 +30,12 @@ function validatorsOf({ previous }: UrlScheduled): Record<string, string> {
     ...(previous.etag && { "if-none-match": previous.etag }),
     ...(previous.lastModified && { "if-modified-since": previous.lastModified }),
   };
+}
+
+/** A feed that was pinged goes ahead of its host's stories, and a routine poll behind them. */
+function priorityOf({ kind, lane, wantedAt, previous }: UrlScheduled): number {
+  if (kind !== "feed") return LANES.indexOf(lane);
+  return previous && wantedAt > previous.visitedAt ? LANES.length : LANES.indexOf("submitted");
 }
 
 /** Takes one URL through the rules, robots.txt and its request. */
@@ -83,7 +89,7 @@ export class Visitor {
       {
         ...pace,
         delayMs: Math.max(pace.delayMs, Math.min(robots.crawlDelayMs ?? 0, LONGEST_CRAWL_DELAY_MS)),
-        priority: LANES.indexOf(task.lane),
+        priority: priorityOf(task),
         isWanted: errand.isWanted,
       },
     );

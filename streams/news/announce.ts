@@ -6,10 +6,21 @@ import { signal } from "../../schemas/records/control.js";
 import type { Listing } from "../../schemas/records/news.js";
 import { freshMsOf } from "../../schemas/settings/news.js";
 import { knownUrlsTable } from "../../schemas/tables.js";
-import { crawlChanged, hubsChanged, newsListed, newsRealtime, pagesTokens, urlsUrgent } from "../../schemas/topics.js";
+import {
+  crawlChanged,
+  hubsChanged,
+  newsListed,
+  newsRealtime,
+  pagesTokens,
+  pagesTokensUrgent,
+  urlsUrgent,
+} from "../../schemas/topics.js";
 import type { Context } from "../../web/scope/context.js";
 import { Announcement } from "./announcement.js";
 import { FastLane } from "./fast-lane.js";
+
+/** More at once are a bulk of their own, and not worth indexing twice. */
+const MOST_URGENT = 10;
 
 const factsOf = ({ sponsors, home, hub, topic }: Listing) => ({ sponsors, home, hub, topic });
 
@@ -17,7 +28,7 @@ const factsOf = ({ sponsors, home, hub, topic }: Listing) => ({ sponsors, home, 
 export const announce: Processor<Context> = {
   name: "announce",
   reads: [newsListed],
-  writes: [newsRealtime, pagesTokens, urlsUrgent, crawlChanged, hubsChanged],
+  writes: [newsRealtime, pagesTokens, pagesTokensUrgent, urlsUrgent, crawlChanged, hubsChanged],
   tables: [knownUrlsTable, feedItemsTable, feedsTable],
   maxBytes: 512 << 10,
   create({ database, ruleBook, settings }, { write }) {
@@ -48,7 +59,9 @@ export const announce: Processor<Context> = {
         const announcement = new Announcement(known, rules, freshMsOf(settings.news));
         for (const listing of listings) announcement.add(listing);
         const { stories, standIns, found, items } = announcement;
-        await write(lane.admit(found, rules, new Output().send(newsRealtime, stories).send(pagesTokens, standIns)));
+        const output = new Output().send(newsRealtime, stories).send(pagesTokens, standIns);
+        if (standIns.length <= MOST_URGENT) output.send(pagesTokensUrgent, standIns);
+        await write(lane.admit(found, rules, output));
         // Only now, or a crash in between would leave items that are known and were never announced.
         return noteFeeds(listings, new Output().insert(feedItemsTable, items));
       },

@@ -7,6 +7,7 @@ import {
   newsRealtime,
   pagesLinks,
   pagesTokens,
+  pagesTokensUrgent,
   type Topic,
   urlsFound,
   urlsVisited,
@@ -46,7 +47,7 @@ function chunksOf(pages: Buffer[]): Buffer[][] {
 export const parseStage = (name: string, reads: Topic<PageFetched>, urgent: boolean): Processor<Context> => ({
   name,
   reads: [reads],
-  writes: WRITES,
+  writes: urgent ? [...WRITES, pagesTokensUrgent] : WRITES,
   maxBytes: 1 << 20,
   create({ settings, ruleBook }, { roomIn, stopping }) {
     const { pool, giveBack } = ParsePool.borrow(settings);
@@ -74,6 +75,8 @@ export const parseStage = (name: string, reads: Topic<PageFetched>, urgent: bool
         for (const { heads, values } of results.flat()) {
           unpack(values).forEach((avro, at) => {
             output.sendEncoded(WRITES.find((topic) => topic.name === heads[at].topic) as Topic, heads[at].key, avro);
+            if (urgent && heads[at].topic === pagesTokens.name)
+              output.sendEncoded(pagesTokensUrgent, heads[at].key, avro);
           });
         }
         return output;
