@@ -1,6 +1,6 @@
 // Installs and compiles whatever is missing or older than its source, so that a fresh clone needs no other step.
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const root = join(import.meta.dirname, "..");
@@ -28,7 +28,9 @@ if (isFromGit && npm_config_global === "true" && npm_config_install_links !== "t
 const installed = "node_modules/.package-lock.json";
 // `npm install` runs this as "prepare", having just installed what its caller wanted.
 const isStale = process.env.npm_command !== "install" && modifiedAt(installed) < modifiedAt("package-lock.json");
-if (modifiedAt("node_modules/typescript") === 0 || isStale) {
+// `npm ci` would follow the link, and empty a folder that other checkouts use.
+const isLinked = lstatSync(join(root, "node_modules"), { throwIfNoEntry: false })?.isSymbolicLink();
+if (!isLinked && (modifiedAt("node_modules/typescript") === 0 || isStale)) {
   // npm hands its own options down, such as the --global of an install from git or the --dry-run of a pack.
   run("npm ci --include=dev --ignore-scripts --global=false --dry-run=false");
 }
