@@ -85,7 +85,7 @@ function leastPlace({ steps, manner }: Plan, mask: number, reading: Reading): nu
   if (mask & TOPIC_BIT)
     return manner.bestPlace * WEIGHTS.topicEmphasis * steps.reduce((sum, { weight }) => sum + weight, 0);
   if (reading.bestPlace > 0 || reading === UNREAD || steps.length === 0) return 0;
-  return manner.bestPlace * WEIGHTS.emphasis.body * Math.min(...steps.map(({ weight }) => weight));
+  return manner.bestPlace * WEIGHTS.emphasis.link * Math.min(...steps.map(({ weight }) => weight));
 }
 
 function scored({ plan, scorer, tally }: Search, slot: number, reading: Reading, isSayer: boolean): Ranked {
