@@ -1,3 +1,4 @@
+import { escapeUTF8 } from "entities/escape";
 import type { Hit } from "../engine/types.js";
 import type { TimedResult } from "../http/searcher.js";
 import { activeFilters, filterForm } from "./filters.js";
@@ -48,14 +49,25 @@ function otherCopies({ copies = [] }: Hit): Content {
   return links.length > 0 && html`<p class="aside">Also at ${links}${more > 0 && ` and ${more} more`}</p>`;
 }
 
+/** A passage may open with its heading, which a result shows already. That copy then takes the marks. */
+function splitOff(heading: string, snippet: string): [heading: Content, rest: string] {
+  const words = snippet.split(" ");
+  const { length } = heading.split(" ");
+  const [opening, rest] = [words.slice(0, length).join(" "), words.slice(length).join(" ")];
+  const repeats = opening.replace(/<\/?mark>/g, "") === escapeUTF8(heading) && /^(<mark>)?\p{Lu}/u.test(rest);
+  return repeats ? [snippetHtml(opening), rest] : [heading, snippet];
+}
+
 function hitItem(hit: Hit, state: SearchState): Html {
-  const { url, title, snippet, section, language } = hit;
+  const { url, section, language } = hit;
+  const [title, passage] = splitOff(hit.title || url, hit.snippet);
+  const [sectionTitle, snippet] = section ? splitOff(section.title, passage) : [undefined, passage];
   const inLanguage = html`dir="auto"${language && html` lang="${language}"`}`;
   return html`<li>
-    <h2 ${inLanguage}><a href="${webAddress(url)}">${title || url}</a></h2>
+    <h2 ${inLanguage}><a href="${webAddress(url)}">${title}</a></h2>
     <p class="origin"><cite>${breadcrumb(url)}</cite>${published(hit)}</p>
     ${snippet && html`<p class="snippet" ${inLanguage}>${snippetHtml(snippet)}</p>`}
-    ${section && html`<p class="aside">Jump to <a href="${webAddress(section.url)}" ${inLanguage}>${section.title}</a></p>`}
+    ${section && html`<p class="aside">Jump to <a href="${webAddress(section.url)}" ${inLanguage}>${sectionTitle}</a></p>`}
     ${otherCopies(hit)}${missingWords(hit.missing, state)}
   </li>`;
 }

@@ -36,6 +36,19 @@ test("a result shows its age, its section, its missing words and the correction"
   expect($(".correction span a").attr("href")).toBe("./?q=oter+dens&verbatim=1");
 });
 
+test("a snippet does not repeat the title, unless the title starts its sentence", async () => {
+  const snippets = ["<mark>Otters</mark> &amp; mink Both swim.", "Otters &amp; mink both swim."];
+  const { $ } = await shown("/?q=otters", {
+    hits: snippets.map((snippet) => hit({ title: "Otters & mink", snippet })),
+  });
+  expect(
+    $(".snippet")
+      .toArray()
+      .map((each) => $(each).text()),
+  ).toEqual(["Both swim.", "Otters & mink both swim."]);
+  expect($("h2 mark").text()).toBe("Otters");
+});
+
 test("paging keeps the filters, and each filter can be removed", async () => {
   const { $, asked } = await shown("/?q=otter&site=rivers.test:81&lang=de&country=&page=3", { total: 35 });
   expect(asked).toMatchObject({ offset: 20, site: "rivers.test:81", lang: "de" });
@@ -77,7 +90,10 @@ test("only the pages' own files are served", async () => {
 
 test("the home page shows only public news, and does without it when it fails", async () => {
   const story = { url: "javascript:alert(1)", title: MARKUP, source: MARKUP, published_at: new Date().toISOString() };
-  const news = async (_limit, privileged) => ({ stories: privileged ? [] : [story], trending: [{ word: "a&b" }] });
+  const news = async (_limit, privileged) => ({
+    stories: privileged ? [] : [story],
+    trending: [{ word: "a&b", qdf: 1 }],
+  });
   const $ = load((await (await startApp({}, { desk: { news } })).get("/", ADMIN)).text);
   expect([$(".news li a").text(), $(".news li a").attr("href")]).toEqual([MARKUP, "#"]);
   expect($(".words a").attr("href")).toBe("./?q=a%26b");

@@ -37,6 +37,7 @@ function navigate() {
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.getAttribute("href") === `#${view}` ? "page" : null;
   }
+  document.querySelector("nav [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
   attempt(() => VIEWS[view]?.(new URLSearchParams(query), visit.signal));
 }
 

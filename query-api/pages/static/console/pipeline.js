@@ -5,8 +5,8 @@ import { byId, formatNumber, note, put, scroller } from "./ui.js";
 /** @typedef {import("../../../operations.js").StageState & { rate: number }} Stage */
 /** @typedef {{ x: number, y: number }} Point */
 
-const BOX = { width: 132, height: 50 };
-const GAP = { x: 40, y: 16 };
+const BOX = { width: 134, height: 50 };
+const GAP = { x: 36, y: 14 };
 
 /** @param {string} tag @param {Attributes} attributes @param {Child[]} children */
 const shape = (tag, attributes, ...children) =>
@@ -15,16 +15,27 @@ const shape = (tag, attributes, ...children) =>
 /** @param {Stage} from @param {Stage} to */
 const topicsBetween = (from, to) => from.writes.filter((topic) => to.reads.includes(topic));
 
-/** Columns by distance from the first stage. Stages that it never reaches go below it. @param {Stage[]} stages */
+/** The stages that records reach from the first, nearest first, and those that they never do. @param {Stage[]} stages */
+function byDistance(stages) {
+  const reached = [];
+  let [ring, rest] = [stages.slice(0, 1), stages.slice(1)];
+  while (ring.length > 0) {
+    const inner = ring;
+    reached.push(...inner);
+    ring = rest.filter((to) => inner.some((from) => topicsBetween(from, to).length > 0));
+    rest = rest.filter((stage) => !ring.includes(stage));
+  }
+  return { reached, rest };
+}
+
+/** Each stage stands right of the nearer ones that feed it. Those that nothing feeds go below. @param {Stage[]} stages */
 function arrange(stages) {
-  const columns = [stages.slice(0, 1)];
-  let rest = stages.slice(1);
-  for (;;) {
-    const last = columns[columns.length - 1];
-    const next = [...new Set(last.flatMap((from) => rest.filter((to) => topicsBetween(from, to).length > 0)))];
-    if (next.length === 0) break;
-    columns.push(next);
-    rest = rest.filter((stage) => !next.includes(stage));
+  const { reached, rest } = byDistance(stages);
+  /** @type {Stage[][]} */
+  const columns = [];
+  for (const to of reached) {
+    const at = columns.findLastIndex((column) => column.some((from) => topicsBetween(from, to).length > 0)) + 1;
+    columns[at] = [...(columns[at] ?? []), to];
   }
   const height = Math.max(2, ...columns.map((column) => column.length));
   /** @type {Map<Stage, Point>} */
@@ -39,10 +50,11 @@ function arrange(stages) {
   return places;
 }
 
-/** @param {Point} from @param {Point} to */
-function curve(from, to) {
+/** One that passes behind other stages is faint. @param {Point} from @param {Point} to @param {boolean} isBusy */
+function edge(from, to, isBusy) {
   const [x1, y1, x2, y2] = [from.x + BOX.width, from.y + BOX.height / 2, to.x, to.y + BOX.height / 2];
-  return `M${x1} ${y1}C${x1 + GAP.x / 2} ${y1} ${x2 - GAP.x / 2} ${y2} ${x2} ${y2}`;
+  const d = `M${x1} ${y1}C${x1 + GAP.x / 2} ${y1} ${x2 - GAP.x / 2} ${y2} ${x2} ${y2}`;
+  return shape("path", { d, class: isBusy ? "busy" : "", opacity: x2 - x1 > GAP.x ? 0.25 : 1 });
 }
 
 /** @param {Stage} stage @param {Point} place */
@@ -65,7 +77,7 @@ export function drawPipeline(stages) {
   const edges = places.flatMap(([from, start]) =>
     places
       .filter(([to, end]) => end.x > start.x && topicsBetween(from, to).length > 0)
-      .map(([to, end]) => shape("path", { d: curve(start, end), class: from.rate > 0 && to.rate > 0 ? "busy" : "" })),
+      .map(([to, end]) => edge(start, end, from.rate > 0 && to.rate > 0)),
   );
   const width = Math.max(...places.map(([, { x }]) => x)) + BOX.width + 2;
   const height = Math.max(...places.map(([, { y }]) => y)) + BOX.height + 2;
