@@ -6,8 +6,8 @@ import { knownUrlsTable, marksTable } from "../../schemas/tables.js";
 import { crawlChanged, urlsScheduled, urlsUrgent } from "../../schemas/topics.js";
 import type { Context } from "../../web/scope/context.js";
 import { dueUnder } from "../../web/scope/due.js";
+import { lease } from "../../web/scope/lease.js";
 import { hostOf } from "../../web/url.js";
-import { lease } from "./lease.js";
 import { allowances, type HostState, MOST_LEASED, WIDEST_WINDOW } from "./windows.js";
 
 const LEASES_LOST = "leases_lost_at";

@@ -13,7 +13,7 @@ import {
   newsRealtime,
   pagesTokens,
   pagesTokensUrgent,
-  urlsUrgent,
+  urlsScheduled,
 } from "../../schemas/topics.js";
 import type { Context } from "../../web/scope/context.js";
 import { Announcement } from "./announcement.js";
@@ -28,11 +28,12 @@ const factsOf = ({ sponsors, home, hub, topic }: Listing) => ({ sponsors, home, 
 export const announce: Processor<Context> = {
   name: "announce",
   reads: [newsListed],
-  writes: [newsRealtime, pagesTokens, pagesTokensUrgent, urlsUrgent, crawlChanged, hubsChanged],
+  writes: [newsRealtime, pagesTokens, pagesTokensUrgent, urlsScheduled, crawlChanged, hubsChanged],
   tables: [knownUrlsTable, feedItemsTable, feedsTable],
   maxBytes: 512 << 10,
-  create({ database, ruleBook, settings }, { write }) {
-    const lane = new FastLane();
+  create(context, { write }) {
+    const { database, ruleBook, settings } = context;
+    const lane = new FastLane(context, write);
     const stored = new LRUCache<string, string>({ max: 20_000 });
 
     function noteFeeds(listings: Listing[], output: Output): Output {
@@ -61,7 +62,7 @@ export const announce: Processor<Context> = {
         const { stories, standIns, found, items } = announcement;
         const output = new Output().send(newsRealtime, stories).send(pagesTokens, standIns);
         if (standIns.length <= MOST_URGENT) output.send(pagesTokensUrgent, standIns);
-        await write(lane.admit(found, rules, output));
+        await write(await lane.admit(found, rules, output));
         // Only now, or a crash in between would leave items that are known and were never announced.
         return noteFeeds(listings, new Output().insert(feedItemsTable, items));
       },

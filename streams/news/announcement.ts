@@ -5,14 +5,12 @@ import type { PageTokens } from "../../schemas/records/tokens.js";
 import { analysePage } from "../../text/analysis/analyse-page.js";
 import type { CrawlRules } from "../../web/scope/crawl-rules.js";
 import { FIRST_VISIT_ONLY } from "../admit/admission.js";
-import { lendersAmong, sourceOf, storyOf } from "./story.js";
+import { earliest, lendersAmong, sourceOf, storyOf } from "./story.js";
 
 /** Lower than any visit's, so that whatever comes of the page itself wins, in whatever order they arrive. */
 const STAND_IN_VERSION = 1;
 /** Undated items may be news, as their pages will tell. Past this many they are the feed's archive. */
 const MOST_UNDATED = 20;
-
-const earliest = (dates: number[]): number => (dates.some(Boolean) ? Math.min(...dates.filter(Boolean)) : 0);
 
 /** The feed's own words, which stand in for the page in the index until it is fetched. */
 function standIn(

@@ -3,7 +3,7 @@ import { Output, type Processor } from "../../platform/runner/processor.js";
 import { type UrlsFound, urlsFoundBy } from "../../schemas/records/crawl.js";
 import { type Hint, hintOf } from "../../schemas/records/news.js";
 import { knownUrlsTable } from "../../schemas/tables.js";
-import { crawlChanged, newsHinted, urlsUrgent } from "../../schemas/topics.js";
+import { crawlChanged, newsHinted, urlsScheduled } from "../../schemas/topics.js";
 import { Allowance } from "../../web/allowance.js";
 import type { Context } from "../../web/scope/context.js";
 import { hostOf } from "../../web/url.js";
@@ -22,11 +22,12 @@ type Kind = "feeds" | "pages";
 export const hints: Processor<Context> = {
   name: "hints",
   reads: [newsHinted],
-  writes: [urlsUrgent, crawlChanged, newsHinted],
+  writes: [urlsScheduled, crawlChanged, newsHinted],
   tables: [knownUrlsTable],
   maxBytes: 512 << 10,
-  create({ database, ruleBook, settings }, { writeInBackground, stopping }) {
-    const lane = new FastLane();
+  create(context, { write, writeInBackground, stopping }) {
+    const { database, ruleBook, settings } = context;
+    const lane = new FastLane(context, write);
     const discovery = new Discovery(database);
     const fetches = new Allowance(4, 5000);
     const strangersPages = new Allowance(20, 2000);
@@ -93,7 +94,8 @@ export const hints: Processor<Context> = {
             }
           }
         }
-        return lane.admit(found, rules, output);
+        await write(await lane.admit(found, rules));
+        return output;
       },
     };
   },

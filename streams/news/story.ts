@@ -7,6 +7,9 @@ import { originOf } from "../../web/url.js";
 const MAX_SUMMARY_CHARACTERS = 300;
 const MAX_TITLE_CHARACTERS = 200;
 
+/** Of the dates that are known. */
+export const earliest = (dates: number[]): number => (dates.some(Boolean) ? Math.min(...dates.filter(Boolean)) : 0);
+
 /** The feeds and sitemaps that the operator added, among a URL's sponsors. Only they give an item a place outside every scope. */
 export const lendersAmong = (sponsors: readonly string[], rules: CrawlRules): string[] =>
   sponsors.filter((sponsor) => (rules.source(sponsor)?.kind ?? "site") !== "site").sort();

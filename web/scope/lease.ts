@@ -2,32 +2,36 @@ import type { Database } from "../../platform/clickhouse/database.js";
 import { type Sql, sql } from "../../platform/clickhouse/sql.js";
 import { Output } from "../../platform/runner/processor.js";
 import { hasDates, LANES, URL_KINDS, type UrlScheduled, type Visit } from "../../schemas/records/crawl.js";
-import { knownUrlsTable } from "../../schemas/tables.js";
+import { type KnownUrl, knownUrlsTable } from "../../schemas/tables.js";
 import { urlsScheduled } from "../../schemas/topics.js";
-import type { Context } from "../../web/scope/context.js";
-import type { CrawlRules } from "../../web/scope/crawl-rules.js";
-import { poolOf } from "../../web/scope/pools.js";
-import { hostOf } from "../../web/url.js";
+import { hostOf } from "../url.js";
+import type { Context } from "./context.js";
+import type { CrawlRules } from "./crawl-rules.js";
+import { poolOf } from "./pools.js";
 
-type Row = Pick<UrlScheduled, "url" | "depth" | "hops" | "sameness" | "sponsors" | "wantedAt" | "dates"> & {
+/** What a task needs of a row of freshet.frontier. */
+export type DueUrl = Pick<UrlScheduled, "url" | "depth" | "hops" | "sameness" | "sponsors" | "wantedAt" | "dates"> & {
   host: string;
   kind: number;
   lane: number;
   visitedAt: number;
-  nextVisitAt: number;
 };
 
-async function previousVisits(database: Database, rows: Row[]): Promise<Map<string, Visit>> {
-  const visited = rows.filter(({ visitedAt }) => visitedAt > 0);
-  if (visited.length === 0) return new Map();
-  const visits = await database.rows<Visit>(sql`
-    SELECT * EXCEPT (host) FROM freshet.visits FINAL
-    WHERE host IN ${[...new Set(visited.map(({ host }) => host))]} AND url IN ${visited.map(({ url }) => url)}`);
+type Place = Pick<DueUrl, "host" | "url">;
+
+export const among = (places: Place[]): Sql =>
+  sql`host IN ${[...new Set(places.map(({ host }) => host))]} AND url IN ${places.map(({ url }) => url)}`;
+
+export async function visitsOf(database: Database, places: Place[]): Promise<Map<string, Visit>> {
+  if (places.length === 0) return new Map();
+  const visits = await database.rows<Visit>(
+    sql`SELECT * EXCEPT (host) FROM freshet.visits FINAL WHERE ${among(places)}`,
+  );
   return new Map(visits.map((visit) => [visit.url, visit]));
 }
 
 /** Without its checksum, an unchanged page is read again in full, as it must be to pass on a new depth, kind or date. */
-function asSeenBy(row: Row, previous: Visit | undefined, rules: CrawlRules): Visit | null {
+function asSeenBy(row: DueUrl, previous: Visit | undefined, rules: CrawlRules): Visit | null {
   if (!previous) return null;
   const isNearer = row.depth < previous.depth && rules.policyFor(row)?.settings.max_depth !== undefined;
   const isRecast = URL_KINDS[row.kind] !== previous.kind || hasDates(row) !== previous.isDated;
@@ -52,17 +56,13 @@ async function holdToBudgets(database: Database, rules: CrawlRules, tasks: UrlSc
   }
 }
 
-/** Leases the rows of freshet.frontier that `selection` (from WHERE on) gives, and hands them to the fetchers. */
-export async function lease(
+export async function tasksFor(
   { database, settings }: Context,
   rules: CrawlRules,
-  selection: Sql,
+  rows: DueUrl[],
+  visits: Map<string, Visit>,
   notBefore = 0,
-): Promise<Output> {
-  const rows = await database.rows<Row>(sql`
-    SELECT host, url, kind, lane, depth, hops, sameness, sponsors, wantedAt, dates, visitedAt, nextVisitAt
-    FROM freshet.frontier WHERE ${selection}`);
-  const visits = await previousVisits(database, rows);
+): Promise<UrlScheduled[]> {
   const now = Math.max(Date.now(), notBefore);
   const tasks = rows.map(
     (row): UrlScheduled => ({
@@ -77,10 +77,18 @@ export async function lease(
     }),
   );
   await holdToBudgets(database, rules, tasks);
-  return new Output()
-    .insert(
-      knownUrlsTable,
-      tasks.map(({ url, leasedAt }, at) => ({ url, host: rows[at].host, leasedAt })),
-    )
-    .send(urlsScheduled, tasks);
+  return tasks;
+}
+
+export const leasesOf = (tasks: UrlScheduled[]): KnownUrl[] =>
+  tasks.map(({ url, leasedAt }) => ({ url, host: hostOf(url), leasedAt }));
+
+/** Leases the rows of freshet.frontier that `selection` (from WHERE on) gives, and hands them to the fetchers. */
+export async function lease(context: Context, rules: CrawlRules, selection: Sql, notBefore = 0): Promise<Output> {
+  const rows = await context.database.rows<DueUrl>(sql`
+    SELECT host, url, kind, lane, depth, hops, sameness, sponsors, wantedAt, dates, visitedAt
+    FROM freshet.frontier WHERE ${selection}`);
+  const visited = rows.filter(({ visitedAt }) => visitedAt > 0);
+  const tasks = await tasksFor(context, rules, rows, await visitsOf(context.database, visited), notBefore);
+  return new Output().insert(knownUrlsTable, leasesOf(tasks)).send(urlsScheduled, tasks);
 }
