@@ -1,6 +1,6 @@
 import kafkajs, { type Admin, type Kafka, type Producer } from "kafkajs";
 import { batchesOf, groupBy } from "./kafka/batches.js";
-import { createKafka, type KafkaOptions, Reconnecting } from "./kafka/client.js";
+import { createKafka, type KafkaOptions, onceSettled, Reconnecting } from "./kafka/client.js";
 import { Membership } from "./kafka/membership.js";
 import { KafkaOffsets } from "./kafka/offsets.js";
 import { KafkaTopics } from "./kafka/topics.js";
@@ -60,8 +60,10 @@ class KafkaLog implements Log {
     let membership: Membership;
     const join = async () => {
       if (!this.subscriptions.has(subscription)) return;
-      membership = new Membership(this.kafka, this.options, this.topics, reader, position);
-      await membership.join();
+      await onceSettled(() => {
+        membership = new Membership(this.kafka, this.options, this.topics, reader, position);
+        return membership.join();
+      });
       if (!this.subscriptions.has(subscription)) return membership.leave();
       // The retry gives up only when the process is stopping.
       membership.failed.then(() => this.retry(join)).catch(() => {});

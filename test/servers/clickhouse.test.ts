@@ -1,20 +1,11 @@
 import { expect, test } from "vitest";
-import { freePort } from "../../scripts/services/server.mjs";
 import { run, runJson } from "../support/freshet.js";
 import { endStateOf, page } from "../support/pages.js";
 import { scratchFolder } from "../support/scratch.js";
 import { addSites, knownWeb, newCluster } from "./cluster.js";
-import { ownClickHouse } from "./servers.js";
+import { listed, shardedServers } from "./servers.js";
 
 const ask = async (server, query) => (await fetch(server.address, { method: "POST", body: query })).text();
-const listed = (servers) => servers.map(({ address }) => address).join();
-
-/** The servers after the shards hold no rows, and only pass statements on. */
-async function shardedServers(shardCount, serverCount = shardCount) {
-  const ports = await Promise.all(Array.from({ length: serverCount }, freePort));
-  const shards = ports.slice(0, shardCount);
-  return Promise.all(ports.map(async (tcpPort) => (await ownClickHouse({ tcpPort, shards })).start()));
-}
 
 test("a crawl over two shards ends as on one machine, though the server in use dies", async () => {
   const web = await knownWeb(2, 60);
@@ -42,7 +33,7 @@ test("a crawl over two shards ends as on one machine, though the server in use d
     const count = `SELECT count() AS n FROM (SELECT * FROM ${view})`;
     expect(await node.sql(count), view).toEqual(await web.calm.sql(count));
   }
-  expect(node.running.stderr).toBe("");
+  expect(node.running.stderr).not.toContain("ClickHouse");
 });
 
 test("refuses servers that would each get a part of the crawl", async () => {

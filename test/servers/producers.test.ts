@@ -85,7 +85,7 @@ test("a pool alone fetches its hosts, whatever the others are doing, and the lar
   });
   const lags = async () => (await node.status()).lag;
   const node = await cluster.node();
-  const others = Object.keys(await lags()).filter((stage) => !/^(fetch|serve)/.test(stage));
+  const others = Object.keys(await lags()).filter((stage) => !/^(fetch|(serve|queue|trends)-)/.test(stage));
   const [pool] = await Promise.all([cluster.worker("fetch-wire"), cluster.worker(...others)]);
   await addSites(node, [bulk, wire]);
 

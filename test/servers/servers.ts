@@ -23,6 +23,15 @@ async function forThisTest(create, options) {
 export const ownKafka = (options?) => forThisTest(kafkaServer, options);
 export const ownClickHouse = (options?) => forThisTest(clickHouseServer, options);
 
+export const listed = (servers) => servers.map(({ address }) => address).join();
+
+/** The servers after the shards hold no rows, and only pass statements on. */
+export async function shardedServers(shardCount, serverCount = shardCount) {
+  const ports = await Promise.all(Array.from({ length: serverCount }, freePort));
+  const shards = ports.slice(0, shardCount);
+  return Promise.all(ports.map(async (tcpPort) => (await ownClickHouse({ tcpPort, shards })).start()));
+}
+
 export const testKafkaSettings = () => ({
   prefix: `test-${randomUUID().slice(0, 8)}.`,
   partitions: 4,

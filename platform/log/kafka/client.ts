@@ -66,7 +66,7 @@ export const kafkaUnavailable = (error: unknown): Unavailable =>
   error instanceof Unavailable ? error : new Unavailable(`Kafka: ${messageOf(rootCause(error))}`, { cause: error });
 
 /** A broker that is electing a leader or loading a group says so for a moment. That is no outage. */
-async function onceSettled<T>(work: () => Promise<T>, triesLeft = 20): Promise<T> {
+export async function onceSettled<T>(work: () => Promise<T>, triesLeft = 50): Promise<T> {
   try {
     return await work();
   } catch (error) {
@@ -93,8 +93,10 @@ export class Reconnecting<Client extends { connect(): Promise<void>; disconnect(
       await used.connected;
       return await onceSettled(() => work(used.client));
     } catch (error) {
-      if (this.current === used) this.current = undefined;
-      used.client.disconnect().catch(() => {});
+      if (this.current === used) {
+        this.current = undefined;
+        used.client.disconnect().catch(() => {});
+      }
       throw kafkaUnavailable(error);
     }
   }
