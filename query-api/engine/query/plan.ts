@@ -1,7 +1,7 @@
 import type { Manner } from "../ranking/weights.js";
 import type { List } from "./vocabulary.js";
 
-/** Each word has one bit of a 32-bit mask, and the three highest bits have other uses. */
+/** Each word has one bit of a 32-bit mask, which also holds the topic's and must stay a small integer. */
 export const MAX_WORDS = 29;
 /** The bit of the whole query as a title or anchor, which adds to a page's score but makes no page match. */
 export const TOPIC_BIT = 1 << MAX_WORDS;

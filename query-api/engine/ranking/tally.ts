@@ -1,6 +1,6 @@
 import type { PageTable } from "../page-table.js";
 import type { Filter } from "../query/filter.js";
-import { MAX_WORDS, type PlannedWord } from "../query/plan.js";
+import type { PlannedWord } from "../query/plan.js";
 import type { List } from "../query/vocabulary.js";
 import { withRoom } from "../storage/bytes.js";
 import { DECODED, decoded } from "../storage/postings.js";
@@ -8,11 +8,12 @@ import type { Keyed } from "./best.js";
 import type { Scorer } from "./scorer.js";
 import { Selection } from "./selection.js";
 
-/** A slot's state is 0 until a search meets it, and then one of these, with a bit for each word that it has. */
-const CANDIDATE = 2 << MAX_WORDS;
-const BARRED = -1;
-/** A slot's cells: its state, and the current word's weight in its text, its labels and its anchors. */
-const STATE = 0;
+/** A slot's state. These lie apart from its cells, since most postings of a long list need nothing else. */
+const UNMET = 0;
+const CANDIDATE = 1;
+const BARRED = 2;
+/** A candidate's cells: a bit for each of its words, and the current word's weight in its text, labels and anchors. */
+const MASK = 0;
 const TEXT = 1;
 const LABEL = 2;
 const ANCHOR = 3;
@@ -27,6 +28,7 @@ const SKIP_RATIO = 16;
 export class Tally {
   /** How many candidates there are. */
   size = 0;
+  private states = new Uint8Array(0);
   private cells = new Int32Array(0);
   private sums = new Float64Array(0);
   private touched = new Int32Array(0);
@@ -41,7 +43,7 @@ export class Tally {
   constructor(private readonly table: PageTable) {}
 
   maskOf(slot: number): number {
-    return this.cells[CELLS * slot + STATE] & ~CANDIDATE;
+    return this.cells[CELLS * slot + MASK];
   }
 
   /** The sum of the scores of a candidate's words. */
@@ -50,13 +52,14 @@ export class Tally {
   }
 
   clear(): void {
-    for (let at = 0; at < this.touchedCount; at++) this.cells[CELLS * this.touched[at] + STATE] = 0;
+    for (let at = 0; at < this.touchedCount; at++) this.states[this.touched[at]] = UNMET;
     this.touchedCount = this.size = this.holderCount = 0;
     this.selection = undefined;
     const { slots } = this.table;
     if (slots <= this.sums.length) return;
     this.sums = withRoom(this.sums, slots);
     const { length } = this.sums;
+    this.states = new Uint8Array(length);
     this.cells = new Int32Array(CELLS * length);
     this.scores = new Float64Array(length);
     [this.touched, this.candidates, this.holders] = [0, 1, 2].map(() => new Int32Array(length));
@@ -64,11 +67,12 @@ export class Tally {
 
   /** A page that was not met before becomes a candidate if it passes the filter. With no filter, it never can. */
   meet(slot: number, filter?: Filter, sum = 0): void {
-    if (this.cells[CELLS * slot + STATE] !== 0) return;
+    if (this.states[slot] !== UNMET) return;
     const passes = filter?.passes(slot);
     this.touched[this.touchedCount++] = slot;
-    this.cells[CELLS * slot + STATE] = passes ? CANDIDATE : BARRED;
+    this.states[slot] = passes ? CANDIDATE : BARRED;
     if (!passes) return;
+    this.cells[CELLS * slot + MASK] = 0;
     this.sums[slot] = sum;
     this.candidates[this.size++] = slot;
   }
@@ -77,10 +81,11 @@ export class Tally {
   meetAll({ segment, entry }: List, filter: Filter | undefined, onlyLabelled: boolean): void {
     const { slots } = segment;
     const cursor = segment.cursor(entry);
+    const block = decoded;
     this.selection = undefined;
     for (let end = cursor.decodeBlock(); end > 0; end = cursor.decodeBlock()) {
       for (let at = 0; at < end; at += DECODED) {
-        if ((!onlyLabelled || decoded[at + 2] > 0) && slots[decoded[at]] >= 0) this.meet(slots[decoded[at]], filter);
+        if ((!onlyLabelled || block[at + 2] > 0) && slots[block[at]] >= 0) this.meet(slots[block[at]], filter);
       }
     }
   }
@@ -109,16 +114,16 @@ export class Tally {
   }
 
   private read({ segment, entry }: List, bit: number, weight: number, labels: number, filter?: Filter): void {
-    const { cells } = this;
+    const { states } = this;
     const { slots } = segment;
     const cursor = segment.cursor(entry);
+    const block = decoded;
     for (let end = cursor.decodeBlock(); end > 0; end = cursor.decodeBlock()) {
       for (let at = 0; at < end; at += DECODED) {
-        const slot = slots[decoded[at]];
+        const slot = slots[block[at]];
         if (slot < 0) continue;
         if (filter) this.meet(slot, filter);
-        if (cells[CELLS * slot + STATE] > 0)
-          this.add(slot, bit, weight * decoded[at + 1], labels, weight * decoded[at + 2]);
+        if (states[slot] === CANDIDATE) this.add(slot, bit, weight * block[at + 1], labels, weight * block[at + 2]);
       }
     }
   }
@@ -126,8 +131,8 @@ export class Tally {
   private add(slot: number, bit: number, text: number, labels: number, label: number): void {
     const { cells } = this;
     const cell = CELLS * slot;
-    if ((cells[cell + STATE] & bit) === 0) {
-      cells[cell + STATE] |= bit;
+    if ((cells[cell + MASK] & bit) === 0) {
+      cells[cell + MASK] |= bit;
       cells[cell + TEXT] = cells[cell + LABEL] = cells[cell + ANCHOR] = 0;
       this.holders[this.holderCount++] = slot;
     }
@@ -158,7 +163,7 @@ export class Tally {
       const slot = candidates[at];
       const bound = scorer.score(sums[slot] + most, this.maskOf(slot) | moreWords, scorer.standing(slot));
       if (bound >= threshold) candidates[this.size++] = slot;
-      else this.cells[CELLS * slot + STATE] = BARRED;
+      else this.states[slot] = BARRED;
     }
   }
 }

@@ -5,6 +5,8 @@ import { SPAN, SPAN_KIND, Spans } from "../../../text/analysis/tokens.js";
 
 const spans = new Spans();
 const wanted = new TermTable();
+/** The first bytes of the wanted terms, by which most words are passed over without being spelled out. */
+const initials = new Uint8Array(256);
 
 /**
  * Gives the function that makes a passage into HTML, with `<mark>` around each of `terms`. Marks that touch become one.
@@ -12,13 +14,19 @@ const wanted = new TermTable();
  */
 export function highlighter(terms: Iterable<string>): (text: string) => string {
   wanted.clear();
-  for (const term of terms) wanted.add(spelled, 0, spelled.write(term));
+  initials.fill(0);
+  for (const term of terms) {
+    wanted.add(spelled, 0, spelled.write(term));
+    initials[spelled[0]] = 1;
+  }
   return highlight;
 }
 
 function highlight(text: string): string {
   let html = "";
-  let [done, markStart, markEnd] = [0, 0, 0];
+  let done = 0;
+  let markStart = 0;
+  let markEnd = 0;
   const closeMark = () => {
     if (markEnd === 0) return;
     html += `${escapeUTF8(text.slice(done, markStart))}<mark>${escapeUTF8(text.slice(markStart, markEnd))}</mark>`;
@@ -26,6 +34,9 @@ function highlight(text: string): string {
   };
   spans.read(text);
   for (let span = 0; span < spans.count; span++) {
+    const first = text.charCodeAt(spans.start(span));
+    if (first < 128 && !initials[first] && !initials[first | 32] && !(text.charCodeAt(spans.start(span) + 1) > 127))
+      continue;
     if (!wanted.has(spelled, 0, spell(text, spans.start(span), spans.end(span)))) continue;
     // A piece marks the whole word that it is in.
     while ((spans.flags(span) & SPAN_KIND) === SPAN.piece) span++;

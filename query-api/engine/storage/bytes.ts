@@ -106,7 +106,8 @@ export function withRoom<Array extends Numbers>(array: Array, length: number): A
 
 /** The last of `count` places for which `holds` is true, or -1. It must be true up to some place and false after it. */
 export function lastWhere(count: number, holds: (place: number) => boolean): number {
-  let [low, high] = [-1, count - 1];
+  let low = -1;
+  let high = count - 1;
   while (low < high) {
     const middle = (low + high + 1) >> 1;
     if (holds(middle)) low = middle;
