@@ -1,6 +1,7 @@
 import { sql } from "../platform/clickhouse/sql.js";
 import { distance } from "../platform/log/log.js";
 import { Output, type Processor } from "../platform/runner/processor.js";
+import { signal } from "../schemas/records/control.js";
 import { graphChanged, pagesAnchors, pagesFetched, pagesLinks, ranksUpdated, type Topic } from "../schemas/topics.js";
 import type { Context } from "../web/scope/context.js";
 import { isAnyDue } from "../web/scope/due.js";
@@ -16,13 +17,14 @@ const TRICKLE_REST = { step: 0.5, most: 10 };
 export const rank: Processor<Context> = {
   name: "rank",
   reads: [graphChanged],
-  writes: [pagesAnchors, ranksUpdated],
+  writes: [pagesAnchors, ranksUpdated, graphChanged],
   isJob: true,
-  create({ database, log, ruleBook }, { write, stopping }) {
+  create({ database, log, ruleBook }, { write, writeInBackground, stopping }) {
     const ranker = createGraphRanker(database);
     let last = { endedAt: performance.now(), tookMs: 0 };
     let covered = {};
     let restFactor = 0;
+    let assignments = 0;
 
     const lags = async (stage: string, topics: Topic[]) => (await lagOf(log, stage, topics)) > 0;
     const isBusy = async () =>
@@ -55,6 +57,10 @@ export const rank: Processor<Context> = {
         covered = covering;
         last = { endedAt: performance.now(), tookMs: performance.now() - began };
         return new Output();
+      },
+      // A process that was frozen may have finished an old pass after its successor's, which one more puts right.
+      onAssigned() {
+        if (++assignments > 1) writeInBackground(new Output().send(graphChanged, signal()));
       },
     };
   },
