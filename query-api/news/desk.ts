@@ -7,14 +7,15 @@ import { type Bulletin, Newsroom } from "./newsroom.js";
 
 /** After a restart, searches wait this long for the stories, and no longer if ClickHouse is down. */
 const PATIENCE_MS = 2000;
-/** Working out what is trending gets no more than this share of the thread's time. */
-const TRENDING_SHARE = 1 / 100;
+/** Working out what is trending in a large queue takes some milliseconds, so the answer is kept for a while. */
+const TRENDING = { stories: 500, keptMs: 3000 };
 
 /** The news as one search thread serves it. */
 export class NewsDesk implements Newsrooms {
   private readonly newsroom: Newsroom;
   private readonly trends = new Map<boolean, { trending: Trend[]; staleAt: number }>();
   private readonly filled: Promise<void>;
+  private storiesHeard = 0;
   private stopWaiting = () => {};
 
   constructor(settings: NewsSettings, folder: string) {
@@ -27,6 +28,7 @@ export class NewsDesk implements Newsrooms {
 
   async hear(bulletin: Bulletin): Promise<void> {
     this.newsroom.hear(bulletin);
+    this.storiesHeard += bulletin.stories?.length ?? 0;
   }
 
   async heardAll(): Promise<void> {
@@ -51,11 +53,8 @@ export class NewsDesk implements Newsrooms {
     const last = this.trends.get(privileged);
     if (last && began < last.staleAt) return last.trending;
     const trending = this.newsroom.trending(privileged);
-    const tookMs = performance.now() - began;
-    this.trends.set(privileged, {
-      trending,
-      staleAt: tookMs < 1 ? 0 : began + Math.min(1000, tookMs / TRENDING_SHARE),
-    });
+    if (this.storiesHeard > TRENDING.stories)
+      this.trends.set(privileged, { trending, staleAt: began + TRENDING.keptMs });
     return trending;
   }
 }

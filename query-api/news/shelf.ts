@@ -10,7 +10,7 @@ export interface Shelved {
 export interface Word {
   readonly text: string;
   /** Oldest first. */
-  readonly stories: Shelved[];
+  stories: Shelved[];
 }
 
 const isBefore = (a: Shelved, b: Shelved) =>
@@ -60,7 +60,11 @@ export class Shelf<Story extends Shelved = Shelved> {
 
   add(story: Story): void {
     insert(this.stories, story);
-    for (const { stories } of story.words) insert(stories, story);
+    for (const word of story.words) {
+      // Most words are in one story, and a push would make room for seventeen.
+      if (word.stories.length === 0) word.stories = [story];
+      else insert(word.stories, story);
+    }
   }
 
   remove(story: Story): void {

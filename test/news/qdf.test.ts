@@ -141,6 +141,15 @@ describe("results", () => {
   });
 });
 
+test("one source's stories fold only when their headlines agree", () => {
+  const titles = ["Release 2 is out", "Release 3 is out", "Update: release 3 is out"];
+  const stories = titles.map((title, at) => story(at, { site: 0, title, summary: filler(0), age: at * MINUTE }));
+  expect(newsroomWith({ stories }).newsroom.latest(10, false)).toMatchObject([
+    { title: titles[0], copies: [] },
+    { title: titles[1], copies: [{ title: titles[2] }] },
+  ]);
+});
+
 test("the queue stays within its size, and its word lists agree with its stories", () => {
   const record = fc.record({
     at: fc.nat(40),
