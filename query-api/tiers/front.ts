@@ -68,6 +68,8 @@ export async function createFront(options: FrontOptions): Promise<RequestListene
     finder: finderAt(options),
     desk: { news: (limit) => askPeer(api, `/v1/news?limit=${limit}`, { timeoutMs: TIMEOUT_MS }) },
     operations: operationsAt(options),
+    // Only the first page uses it, and shows no restricted story.
+    desk: { news: (limit) => askPeer(api, `/v1/news?limit=${limit}`, { timeoutMs: TIMEOUT_MS }) },
     tokens: { admin: [], search: searchToken },
     // The query node records them.
     settings: { ...settings, record_searches: false },

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { ago, newsOf, startPublisher } from "../news/support.js";
+import { startFreshet } from "../support/freshet.js";
 import { startSite } from "../support/site.js";
 import { addSites, eventually, newCluster } from "./cluster.js";
 import { listed, shardedServers } from "./servers.js";
@@ -26,6 +27,9 @@ test("a story reaches every query node while a bulk crawl is stuck", async () =>
   await eventually(() => wire.asked("/flood")).toBe(1);
   await eventually(() => node.sql("SELECT title FROM news")).toEqual([{ title: "Flood at the weir" }]);
   expect(bulk.requests).toEqual([]);
+
+  const front = await startFreshet(["web", "--api", node.url], { command: "run" });
+  await eventually(async () => (await fetch(front.url)).text()).toContain("Flood at the weir");
 
   const newcomer = await cluster.node();
   await eventually(async () => (await newcomer.search("flood")).hits).toMatchObject(story);
