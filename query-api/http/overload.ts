@@ -1,5 +1,7 @@
 import { tryLater } from "./problem.js";
 
+/** For this long after the thread had nothing to do, work starts at once, which is cheaper. */
+const DIRECT_MS = 5;
 const LEAST_SLICE_MS = 1;
 const LONGEST_INTAKE_MS = 10;
 /** A connection that one turn accepts is read only in the next. */
@@ -29,18 +31,19 @@ export class WorkQueue {
   private quietTurns = 0;
   private intakeSince = 0;
   private idleTime = -1;
+  private freeAt = 0;
 
   constructor(private readonly maxWaitMs: number) {}
 
   run(work: () => unknown): unknown {
     const { idleTime } = performance.nodeTiming;
-    const hasRested = idleTime !== this.idleTime;
+    const since = performance.now();
+    if (idleTime !== this.idleTime) this.freeAt = since;
     this.idleTime = idleTime;
-    if (hasRested && !this.isWorking) return work();
+    if (!this.isWorking && since - this.freeAt < DIRECT_MS) return work();
 
     this.quietTurns = 0;
     if (this.waiting.length >= this.room) throw tooBusy();
-    const since = performance.now();
     if (!this.isWorking) this.takeIn(since);
     return new Promise((resolve, refuse) => {
       const start = () => resolve(work());
@@ -69,6 +72,7 @@ export class WorkQueue {
     }
     if (this.waiting.length > 0) return this.takeIn(now);
     this.isWorking = false;
+    this.freeAt = now;
     this.room = Number.POSITIVE_INFINITY;
   };
 

@@ -69,6 +69,8 @@ export function createServing(context: AppContext, counts: SharedCounts, duratio
       // Counted only once the body is in, so that slow senders hold no places.
       const handle = async () => {
         if (sheddable && inFlight >= settings.max_in_flight) throw tooBusy();
+        // Nobody would read the answer.
+        if (sheddable && route.method === "get" && !route.submits && request.socket.destroyed) throw tooBusy();
         inFlight++;
         try {
           const result = await route.handle({ query, body, caller, request, response });
