@@ -35,6 +35,12 @@ export const announce: Processor<Context> = {
     const { database, ruleBook, settings } = context;
     const lane = new FastLane(context, write);
     const stored = new LRUCache<string, string>({ max: 20_000 });
+    // Most of a feed's items were in it the last time too.
+    const editions = new LRUCache<string, string>({ max: 100_000 });
+    const withoutRepeats = (feed: Listing): Listing => ({
+      ...feed,
+      items: feed.items.filter(({ url, edition }) => editions.get(`${feed.url} ${url}`) !== edition),
+    });
 
     function noteFeeds(listings: Listing[], output: Output): Output {
       const changed = listings.filter(
@@ -51,7 +57,7 @@ export const announce: Processor<Context> = {
 
     return {
       async handle(input) {
-        const listings = input.of(newsListed);
+        const listings = input.of(newsListed).map(withoutRepeats);
         const urls = listings.flatMap(({ items }) => items.map(({ url }) => url));
         const [rules, known] = await Promise.all([
           ruleBook.current(),
@@ -64,7 +70,9 @@ export const announce: Processor<Context> = {
         if (standIns.length <= MOST_URGENT) output.send(pagesTokensUrgent, standIns);
         await write(await lane.admit(found, rules, output));
         // Only now, or a crash in between would leave items that are known and were never announced.
-        return noteFeeds(listings, new Output().insert(feedItemsTable, items));
+        return noteFeeds(listings, new Output().insert(feedItemsTable, items)).afterwards(() => {
+          for (const { feed, url, edition } of [...known, ...items]) editions.set(`${feed} ${url}`, edition);
+        });
       },
     };
   },
