@@ -66,7 +66,6 @@ export async function createFront(options: FrontOptions): Promise<RequestListene
   await probe();
   return createApp({
     finder: finderAt(options),
-    desk: { news: (limit) => askPeer(api, `/v1/news?limit=${limit}`, { timeoutMs: TIMEOUT_MS }) },
     operations: operationsAt(options),
     // Only the first page uses it, and shows no restricted story.
     desk: { news: (limit) => askPeer(api, `/v1/news?limit=${limit}`, { timeoutMs: TIMEOUT_MS }) },

@@ -39,7 +39,7 @@ test("the guide's queries answer their questions, and its table lists the views 
   });
 
   const ask = async (sql) => (await freshet.call("POST", "/v1/sql", { body: { sql } })).body;
-  const documented = [...GUIDE.matchAll(/^\| `(\w+)` \|.*\| (.*) \|$/gm)];
+  const documented = [...GUIDE.matchAll(/^\| `(\w+)` +\|.*\| (.*) \|$/gm)];
   for (const [, view, columns] of documented) {
     expect((await ask(`SELECT * FROM ${view} LIMIT 1`)).columns, view).toEqual(columns.match(/\w+/g));
   }
