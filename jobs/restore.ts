@@ -29,7 +29,8 @@ export async function restoreTables(database: Database, { write }: Lent, backup:
   await backup.beforeFirst();
 
   // Backwards, so that no visit is there before its page.
-  for (const { table, read } of backup.pieces.toReversed()) await database.insertFile(`freshet.${table}`, await read());
+  for (const { table, read } of backup.pieces.toReversed())
+    await database.insertFile(`freshet.${table}`, [await read()]);
   // A page fetched while the backup was being made may differ from what its last recorded visit saw.
   await database.run(sql`
     INSERT INTO freshet.visits

@@ -149,7 +149,10 @@ function receive(
 }
 
 function contentOf({ status, headers, chunks }: Progress, { maxBytes, truncate }: HttpRequest) {
-  const [bytes, encoding] = [Buffer.concat(chunks), headers["content-encoding"] ?? ""];
+  const [bytes, encoding] = [
+    chunks.length === 1 ? chunks[0] : Buffer.concat(chunks),
+    headers["content-encoding"] ?? "",
+  ];
   if (bytes.length === 0) return bytes;
   if (!isSuccess(status)) {
     return decompressStart(bytes, encoding, Math.min(maxBytes, MAX_ERROR_PAGE_BYTES)).catch(() => Buffer.alloc(0));

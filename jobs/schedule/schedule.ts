@@ -11,8 +11,8 @@ import { hostOf } from "../../web/url.js";
 import { allowances, type HostState, MOST_LEASED, WIDEST_WINDOW } from "./windows.js";
 
 const LEASES_LOST = "leases_lost_at";
-const REST = { factor: 4, maxMs: 30_000 };
-const SHORTEST_LOOK_BACK_MS = 3000;
+const REST = { factor: 4, maxMs: 30_000, swampedMs: 1000 };
+const SHORTEST_LOOK_BACK_MS = 8000;
 /** Also the longest that a jump of the clock goes unnoticed. */
 const LONGEST_SLEEP_MS = 60_000;
 

@@ -9,8 +9,7 @@ const Long = avsc.Type.forSchema("long");
 const ONE = Long.toBuffer(1);
 
 /** An Avro container of records that are already encoded. Each is a block, so that a damaged one garbles no other. */
-export function avroFile({ schema }: RecordShape<unknown>, records: readonly Uint8Array[]): Buffer {
+export function avroFile({ schema }: RecordShape<unknown>, records: readonly Uint8Array[]): Uint8Array[] {
   const header = Metadata.toBuffer({ "avro.schema": JSON.stringify(schema), "avro.codec": "null" });
-  const blocks = records.flatMap((record) => [ONE, Long.toBuffer(record.length), record, SYNC]);
-  return Buffer.concat([MAGIC, header, SYNC].concat(blocks as Buffer<ArrayBuffer>[]));
+  return [MAGIC, header, SYNC, ...records.flatMap((record) => [ONE, Long.toBuffer(record.length), record, SYNC])];
 }

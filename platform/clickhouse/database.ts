@@ -8,7 +8,8 @@ import type { Sql } from "./sql.js";
 /** Lends a client for one statement: of the embedded engine, or of a server. */
 export interface Connections {
   use<T>(work: (client: ClickHouseClient) => Promise<T>): Promise<T>;
-  insertAvro(table: string, file: Buffer): Promise<void>;
+  /** The file comes in pieces, so that it need not be copied. */
+  insertAvro(table: string, file: readonly Uint8Array[]): Promise<void>;
   /** True if no other process can write to the tables. */
   readonly isExclusive?: boolean;
   close(): Promise<void>;
@@ -68,7 +69,7 @@ export class Database {
     if (records.length > 0) await this.insertFile(name, avroFile(shape, records));
   }
 
-  insertFile(table: string, avroFile: Buffer): Promise<void> {
+  insertFile(table: string, avroFile: readonly Uint8Array[]): Promise<void> {
     return translated(this.connections.insertAvro(table, avroFile));
   }
 

@@ -1,4 +1,4 @@
-import { mkdir, open, rm, writeFile } from "node:fs/promises";
+import { mkdir, open, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { type ClickHouseClient, createClient } from "@clickhouse/client";
 import PQueue from "p-queue";
@@ -23,6 +23,12 @@ const FRUGAL_SETTINGS = {
 const SETUP = `SET ${Object.entries({ ...SESSION_SETTINGS, ...FRUGAL_SETTINGS })
   .map(([name, value]) => `${name} = '${value}'`)
   .join(", ")}`;
+
+async function writePieces(path: string, pieces: readonly Uint8Array[]): Promise<void> {
+  const file = await open(path, "w");
+  const { bytesWritten } = await file.writev([...pieces]).finally(() => file.close());
+  if (bytesWritten < pieces.reduce((sum, { length }) => sum + length, 0)) throw new Error("not enough space for rows");
+}
 
 /** ClickHouse in this process. Only the main thread may call this, for one folder at a time. */
 export async function embeddedConnections(path: string): Promise<Connections> {
@@ -66,7 +72,7 @@ export async function embeddedConnections(path: string): Promise<Connections> {
     // since ClickHouse reads a path as a pattern, and one that matches nothing as no rows.
     async insertAvro(table, avro) {
       const path = join(incoming, String(files++));
-      const file = await writeFile(path, avro)
+      const file = await writePieces(path, avro)
         .then(() => open(path))
         .finally(() => rm(path, { force: true }));
       const query = `INSERT INTO ${table} FROM INFILE '/dev/fd/${file.fd}' FORMAT Avro`;

@@ -76,7 +76,7 @@ export function serverConnections(urls: readonly string[], { patienceMs = 10_000
     use,
     insertAvro: (table, file) =>
       use(async (client) => {
-        const values = Readable.from([file], { objectMode: false });
+        const values = Readable.from([Buffer.concat(file)], { objectMode: false });
         await (await client.exec({ query: `INSERT INTO ${table} FORMAT Avro`, values })).stream.toArray();
       }),
     async close() {

@@ -19,9 +19,13 @@ interface TopicState {
 /** The size is in the key so that trimming and cutting a batch touch no value's pages. */
 type MessageKey = [topic: string, offset: number, bytes: number];
 
+const scratch = Buffer.allocUnsafeSlow(256 << 10);
+
+/** Valid until the next call. Each 64 MB of new buffers costs the thread a full garbage collection. */
 function pack({ key, value }: Message): Buffer {
   const keyBytes = Buffer.byteLength(key);
-  const packed = Buffer.allocUnsafe(4 + keyBytes + value.length);
+  const bytes = 4 + keyBytes + value.length;
+  const packed = bytes <= scratch.length ? scratch.subarray(0, bytes) : Buffer.allocUnsafe(bytes);
   packed.writeUInt32BE(keyBytes);
   packed.write(key, 4);
   packed.set(value, 4 + keyBytes);

@@ -101,8 +101,11 @@ export interface Processor<Context = unknown> {
   writes: readonly Topic[];
   tables?: readonly Table[];
   maxBytes?: number;
-  /** Under load, wait this many times as long as a batch took, so that ClickHouse gets few, large statements. */
-  rest?: { factor: number; maxMs: number };
+  /**
+   * Under load, wait `factor` times as long as a batch took, so that ClickHouse gets few, large statements. While
+   * another stage of the process is swamped, nothing is gained by hurrying, and the wait is `swampedMs`.
+   */
+  rest?: { factor: number; maxMs: number; swampedMs?: number };
   /** A job's records only wake it, so a failure is never theirs: it tries again and sends no dead letter. */
   isJob?: boolean;
   create(context: Context, lent: Lent): Step;

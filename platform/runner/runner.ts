@@ -10,6 +10,7 @@ import { Input, type Lent, Output, type Processor, type Received, type Refusal, 
 const DEFAULT_MAX_BYTES = 4 << 20;
 /** A batch this small and quick shows a quiet pipeline, where latency matters more than batching. */
 const TRICKLE = { records: 2, ms: 100 };
+const SWAMPED_FOR_MS = 700;
 
 function positionAfter(batch: readonly Delivered[]): Position {
   const next: Position = {};
@@ -26,6 +27,7 @@ export class Runner {
   private readonly stops: (() => Promise<void>)[] = [];
   /** The batches in hand of readers that are falling behind. */
   private readonly backlogs = new Map<Promise<void>, readonly Topic[]>();
+  private swampedAt = Number.NEGATIVE_INFINITY;
   private readonly persistence: Persistence;
 
   constructor(
@@ -67,6 +69,7 @@ export class Runner {
       const handled = this.process(processor, step, batch);
       if (fullBatches > 1) this.backlogs.set(handled, reads);
       await handled.finally(() => this.backlogs.delete(handled));
+      if (fullBatches > 1 && !rest) this.swampedAt = performance.now();
       const tookMs = performance.now() - began;
       const isTrickle = batch.length <= TRICKLE.records && tookMs < TRICKLE.ms;
       // One slow batch, which may have waited out an outage, earns no long rest.
@@ -80,7 +83,7 @@ export class Runner {
         from,
         maxBytes,
         handle,
-        restMs: () => restMs,
+        restMs: () => Math.max(restMs, (this.isSwamped() && rest?.swampedMs) || 0),
         onAssigned: step.onAssigned,
       }),
     );
@@ -96,6 +99,11 @@ export class Runner {
   async stop(): Promise<void> {
     this.stopper.abort();
     await Promise.all(this.stops.map((stop) => stop()));
+  }
+
+  /** Whether a stage that never rests has more work than it can keep up with. */
+  private isSwamped(): boolean {
+    return performance.now() - this.swampedAt < SWAMPED_FOR_MS;
   }
 
   /** A batch that fails is halved until the record at fault stands alone, so that it takes no other with it. */

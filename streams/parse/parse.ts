@@ -1,6 +1,6 @@
 import { Output, type Processor } from "../../platform/runner/processor.js";
 import { pack, unpack } from "../../platform/threads.js";
-import { PageFetched } from "../../schemas/records/crawl.js";
+import { PageFetched, UrlScheduled } from "../../schemas/records/crawl.js";
 import {
   newsHinted,
   newsListed,
@@ -53,12 +53,12 @@ export const parseStage = (name: string, reads: Topic<PageFetched>, urgent: bool
     const { pool, giveBack } = ParsePool.borrow(settings);
 
     async function parse(pages: Buffer[], rules: CrawlRules): Promise<Parsed[]> {
-      const decoded = pages.map((page) => PageFetched.decode(page));
-      const sources = rules.sourcesBearingOn(decoded.map(({ task }) => task));
+      // The task comes first in the record, so the body need not be read.
+      const sources = rules.sourcesBearingOn(pages.map((page) => UrlScheduled.type.decode(page).value));
       try {
         return [await pool.parse({ pages: pack(pages), sources }, { urgent, stopping })];
       } catch (error) {
-        const [page] = decoded;
+        const page = PageFetched.decode(pages[0]);
         if (stopping.aborted || (pages.length === 1 && page.outcome !== "content")) throw error;
         if (pages.length > 1) return (await Promise.all(pages.map((one) => parse([one], rules)))).flat();
         const reason = "Reading it took more time or memory than one page may.";

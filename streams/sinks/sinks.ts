@@ -14,7 +14,7 @@ const sink = (
 ): Processor => ({
   writes: [],
   maxBytes: 8 << 20,
-  rest: { factor: 10, maxMs: 600 },
+  rest: { factor: 10, maxMs: 600, swampedMs: 1500 },
   ...stage,
   create: () => ({ handle }),
 });
@@ -42,7 +42,7 @@ export const record = sink(
     writes: [topics.crawlChanged],
     tables: [tables.visitsTable],
     // The scheduler hands a host more only when its last visits are written down.
-    rest: { factor: 8, maxMs: 300 },
+    rest: { factor: 8, maxMs: 300, swampedMs: 1000 },
   },
   (input) =>
     new Output()
