@@ -120,7 +120,8 @@ export function logContract(open) {
 
   test("rests after a batch that left no backlog, and stops during the rest", async () => {
     const log = await open();
-    await log.append(numbered(KEYED, 0, 30, 100));
+    // One key, since a fetch from Kafka does not tell of a backlog in the partitions that it left out.
+    await log.append(numbered(KEYED, 0, 30, 100).map((message) => ({ ...message, key: "one" })));
     const seen = await collect(log, { maxBytes: 1000, restMs: () => 3_600_000 });
     await soon(() => lag(log)).toBe(0);
     await log.append(numbered(KEYED, 30, 35));

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { inject, onTestFinished } from "vitest";
 import { openKafkaLog } from "../../platform/log/kafka.js";
@@ -15,7 +16,16 @@ async function forThisTest(create, options) {
     tcpPort: await freePort(),
     ...options,
   });
-  onTestFinished(() => server.stop());
+  onTestFinished(async () => {
+    const { exitCode, signalCode } = server.child ?? {};
+    if (typeof exitCode === "number" || (signalCode && !server.child.killed)) {
+      console.error(
+        `${server.name} ended with ${exitCode ?? signalCode}:`,
+        readFileSync(server.logFile, "utf8").slice(-3000),
+      );
+    }
+    await server.stop();
+  });
   return server;
 }
 
