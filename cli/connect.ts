@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { Freshet, FreshetError } from "../client/api.js";
 import { messageOf, UserError } from "../platform/errors.js";
 import { type Control, DataFolder, FolderInUse } from "./data-folder.js";
 import type { AskOptions } from "./options.js";
 
 const STARTING_PATIENCE_MS = 30_000;
+const ANSWER_PATIENCE_MS = 300_000;
 
 /** What a command needs to run when no server has the data folder open. */
 export interface Needs {
@@ -20,15 +22,12 @@ export interface Connection {
 }
 
 function askerOf({ url, token }: Control): Connection["ask"] {
-  return async <Answer>(method: string, path: string, body?: unknown) => {
-    const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
-    const reply = await fetch(url + path, { method, headers, body: JSON.stringify(body) }).catch((error) => {
-      throw new UserError(`Freshet does not answer at ${url}: ${messageOf(error.cause ?? error)}`);
+  const client = new Freshet(url, { token, timeoutMs: ANSWER_PATIENCE_MS });
+  return <Answer>(method: string, path: string, body?: unknown) =>
+    client.call<Answer>(method, path, { body }).catch((error) => {
+      const silence = `Freshet does not answer at ${url}: ${messageOf(error.cause ?? error)}`;
+      throw new UserError(error instanceof FreshetError ? error.message : silence);
     });
-    const answer = (await reply.json().catch(() => undefined)) as { detail?: string } | undefined;
-    if (!reply.ok) throw new UserError(answer?.detail ?? `${url} answered ${reply.status}`);
-    return answer as Answer;
-  };
 }
 
 const toOther = (control: Control): Connection => ({ ask: askerOf(control), drained: async () => {}, isOwn: false });

@@ -20,6 +20,7 @@ import type { SearchRequest, SearchResult, SearchScope } from "./types.js";
 
 export { CorruptIndex };
 
+const SUGGESTING_HITS = 30;
 const NO_INDEX: Manifest = { epoch: "", segments: [], nextSegment: 0 };
 
 const stateOf = ({ epoch, segments }: Manifest) => `${epoch} ${segments}`;
@@ -79,7 +80,8 @@ export class Searcher {
   }
 
   suggest(q: string, options: { limit: number; privileged: boolean }): string[] {
-    return suggest(q, options.limit, this.vocabularyFor(options));
+    const around = { privileged: options.privileged, limit: SUGGESTING_HITS, offset: 0, verbatim: true };
+    return suggest(q, options.limit, this.vocabularyFor(options), (q) => this.search({ ...around, q }).hits);
   }
 
   close(): void {

@@ -4,7 +4,6 @@ import { pushRoutes } from "../news/push/routes.js";
 import { atomRoute } from "../news/routes.js";
 import { pageRoutes } from "../pages/routes.js";
 import type { AppContext } from "./context.js";
-import { Durations } from "./durations.js";
 import { createMetrics } from "./metrics.js";
 import { Problem } from "./problem.js";
 import { type Route, route } from "./route.js";
@@ -14,7 +13,6 @@ import { serviceRoutes } from "./routes/service.js";
 import { urlRoutes } from "./routes/urls.js";
 import { createSearcher } from "./searcher.js";
 import { createServing } from "./serve.js";
-import { createSharedCounts } from "./shared-counts.js";
 
 export type { AppContext, Finder } from "./context.js";
 
@@ -26,8 +24,7 @@ export interface Extensions {
 }
 
 export function createApp(context: AppContext & Extensions): RequestListener {
-  const counts = context.counts ?? createSharedCounts();
-  const durations = new Durations(counts.durations);
+  const metrics = createMetrics(context);
   const search = createSearcher(context);
   const routes: Route[] = [
     ...searchRoutes(context, search),
@@ -37,10 +34,10 @@ export function createApp(context: AppContext & Extensions): RequestListener {
     ...pushRoutes(context),
     ...operatorRoutes(context),
     ...(context.routes ?? []),
-    ...serviceRoutes(context, createMetrics(context, durations), () => routes),
+    ...serviceRoutes(context, metrics, () => routes),
   ];
   routes.push(...routes.filter(({ crossOrigin }) => crossOrigin).map(preflight));
-  const { handler, guard, refuse, isProxy } = createServing(context, counts, durations);
+  const { handler, guard, refuse, isProxy } = createServing(context, metrics);
   const handlers = routes.map(handler);
 
   const app = express().disable("x-powered-by").disable("etag").enable("strict routing").set("trust proxy", isProxy);

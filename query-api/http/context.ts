@@ -3,7 +3,6 @@ import type { ApiSettings } from "../../schemas/settings/api.js";
 import type { News } from "../answers.js";
 import type { SearchRequest, SearchResult } from "../engine/types.js";
 import type { Operations } from "../operations.js";
-import type { SharedCounts } from "./shared-counts.js";
 
 /** The search engine: in this thread, or behind another node's API. */
 export interface Finder {
@@ -21,6 +20,4 @@ export interface AppContext {
   settings: ApiSettings;
   logger: Logger;
   isReady(): boolean;
-  /** Left out where one thread serves the port. */
-  counts?: SharedCounts;
 }

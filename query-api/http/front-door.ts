@@ -5,7 +5,6 @@ import type { AppContext } from "./context.js";
 import { Problem } from "./problem.js";
 import { rateLimit } from "./rate-limit.js";
 import type { Route } from "./route.js";
-import type { SharedCounts } from "./shared-counts.js";
 
 export interface Caller {
   /** As told by the trusted proxies, if it came through one. */
@@ -52,15 +51,15 @@ export function tokenMatcher(tokens: (string | undefined)[]): (token: string) =>
 const withoutPort = (address: string) => address.replace(/^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/, "$1$2");
 
 /** Decides who is calling, and whether they may. */
-export function createFrontDoor({ settings, tokens, logger }: AppContext, counts: SharedCounts) {
+export function createFrontDoor({ settings, tokens, logger }: AppContext) {
   const isAdminToken = tokenMatcher(tokens.admin);
   const isSearchToken = tokenMatcher([tokens.search]);
   const isProxy = networkMatcher(settings.trusted_proxies);
   const isAllowed = networkMatcher(settings.allow);
   const isBlocked = networkMatcher(settings.block);
   const isUnlimited = networkMatcher(settings.unlimited);
-  const countRequest = rateLimit(counts.requests, counts.salt, settings.requests_per_minute, "requests");
-  const countSubmission = rateLimit(counts.submissions, counts.salt, settings.submissions_per_minute, "submissions");
+  const countRequest = rateLimit(settings.requests_per_minute, "requests");
+  const countSubmission = rateLimit(settings.submissions_per_minute, "submissions");
   let warned = false;
 
   function tokenOf(authorization: string | undefined): Caller["token"] {

@@ -1,7 +1,6 @@
-import { Counter, collectDefaultMetrics, Gauge, Registry } from "prom-client";
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { Status } from "../operations.js";
 import type { AppContext } from "./context.js";
-import type { Durations } from "./durations.js";
 import { recent } from "./recent.js";
 
 type Sample = [value: number, label?: string];
@@ -31,17 +30,24 @@ function stateMetrics(ready: boolean, status: Status | undefined): Registry {
   return registry;
 }
 
-export function createMetrics({ operations, isReady }: AppContext, durations: Durations) {
+export function createMetrics({ operations, isReady }: AppContext) {
   const registry = new Registry();
+  const durations = new Histogram({
+    name: "freshet_http_request_duration_seconds",
+    help: "Time to answer a request.",
+    labelNames: ["route", "status"],
+    buckets: [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5, 10],
+    registers: [registry],
+  });
   const status = recent(1000, () => operations.status());
   let watchingProcess = false;
   return {
+    observe: (route: string, status: number, ms: number) => durations.observe({ route, status }, ms / 1000),
     async render(): Promise<string> {
       // These sample the event loop on a timer, which a node that nobody scrapes need not pay for.
       if (!watchingProcess) collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
       watchingProcess = true;
-      const all = Registry.merge([stateMetrics(isReady(), await status()), registry]);
-      return `${await all.metrics()}\n${durations.render()}`;
+      return Registry.merge([stateMetrics(isReady(), await status()), registry]).metrics();
     },
   };
 }

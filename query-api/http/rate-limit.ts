@@ -1,8 +1,9 @@
-import { hash } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import ipaddr from "ipaddr.js";
 import { tryLater } from "./problem.js";
 
 const MINUTE_MS = 60_000;
+const SLOTS = 2 ** 19;
 
 /** An IPv6 client owns a whole /56, so that is what is counted. */
 export function clientOf(address: string): string {
@@ -15,13 +16,15 @@ export function clientOf(address: string): string {
  * A token bucket for each client, kept as the time at which it will be full again. Its memory is fixed, however many
  * clients come: each has two slots of the table and is judged by the emptier, so sharing one with another does no harm.
  */
-export function rateLimit(memory: SharedArrayBuffer, salt: string, perMinute: number, what: string) {
-  const fullAt = new Float64Array(memory);
+export function rateLimit(perMinute: number, what: string) {
+  const fullAt = new Float64Array(SLOTS);
+  // Keeps a client from choosing an address that is counted with somebody else's.
+  const salt = randomUUID();
   const costMs = MINUTE_MS / perMinute;
   return (address: string): void => {
     const digest = hash("sha256", salt + clientOf(address), "buffer");
     const slots = [0, 4].map((at) => digest.readUInt32LE(at) % fullAt.length);
-    // The same in every thread, and unmoved by a change of the date.
+    // Unmoved by a change of the date.
     const now = Math.floor(process.uptime() * 1000);
     const owedMs = Math.max(0, Math.min(fullAt[slots[0]], fullAt[slots[1]]) - now) + costMs;
     if (Math.round(owedMs) > MINUTE_MS) {

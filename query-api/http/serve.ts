@@ -2,13 +2,12 @@ import { parse as parseQuery } from "node:querystring";
 import { promisify } from "node:util";
 import express, { type Request, type RequestHandler, type Response } from "express";
 import type { AppContext } from "./context.js";
-import type { Durations } from "./durations.js";
 import { type Caller, createFrontDoor } from "./front-door.js";
+import type { Metrics } from "./metrics.js";
 import { createOriginCheck } from "./origins.js";
 import { tooBusy, WorkQueue } from "./overload.js";
 import { problemFor, send, sendProblem } from "./problem.js";
 import { type Route, validate } from "./route.js";
-import type { SharedCounts } from "./shared-counts.js";
 
 const MAX_BODY_BYTES = { admin: 16 * 2 ** 20, others: 2 ** 20 };
 
@@ -35,9 +34,9 @@ interface Serving {
 }
 
 /** Turns routes into handlers. Each is one function that uses nothing of Express's, to keep a search cheap. */
-export function createServing(context: AppContext, counts: SharedCounts, durations: Durations): Serving {
+export function createServing(context: AppContext, metrics: Metrics): Serving {
   const { settings, logger } = context;
-  const door = createFrontDoor(context, counts);
+  const door = createFrontDoor(context);
   const allowsOrigin = createOriginCheck(context);
   const queue = new WorkQueue(settings.max_wait_ms);
 
@@ -52,7 +51,6 @@ export function createServing(context: AppContext, counts: SharedCounts, duratio
 
   function handler(route: Route): Handler {
     const name = `${route.method.toUpperCase()} ${route.path}`;
-    const observe = durations.observerOf(name);
     const readBody = bodyReader(route);
     let inFlight = 0;
 
@@ -93,7 +91,7 @@ export function createServing(context: AppContext, counts: SharedCounts, duratio
         refuse(error, request, response, caller, route.refuse);
       }
       const ms = performance.now() - startedAt;
-      observe(response.statusCode, ms);
+      metrics.observe(name, response.statusCode, ms);
       // No address and no query: those are a visitor's own.
       logger.debug({ route: name, status: response.statusCode, ms: Math.round(ms * 100) / 100 }, "request");
     };

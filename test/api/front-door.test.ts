@@ -1,6 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { rateLimit } from "../../query-api/http/rate-limit.js";
-import { createSharedCounts } from "../../query-api/http/shared-counts.js";
 import { ADMIN, READER, startApp, via } from "./app.js";
 
 const BEHIND_PROXY = { trusted_proxies: ["127.0.0.1"] };
@@ -81,18 +80,10 @@ describe("rate limits", () => {
     expect(await statuses({})).toEqual([200]);
   });
 
-  test("apps that share their counts keep one limit and one set of metrics", async () => {
-    const counts = createSharedCounts();
-    const start = () => startApp({ requests_per_minute: 1 }, { counts });
-    const [first, second] = [await start(), await start()];
-    expect([...(await first.statuses(via(ONE))), ...(await second.statuses(via(ONE)))]).toEqual([200, 429]);
-    expect((await second.get("/metrics")).text).toContain('_count{route="GET /v1/search",status="200"} 1');
-  });
-
   test("the allowance comes back with time, and a crowd does not use up anyone's", () => {
     const uptime = vi.spyOn(process, "uptime").mockReturnValue(100);
     onTestFinished(() => uptime.mockRestore());
-    const count = rateLimit(createSharedCounts().requests, "salt", 7, "requests");
+    const count = rateLimit(7, "requests");
     for (let client = 0; client < 20_000; client++) count(`10.0.${client >> 8}.${client & 255}`);
     for (let request = 0; request < 7; request++) count(ONE);
     expect(() => count(ONE)).toThrow("Try again in 9 s");

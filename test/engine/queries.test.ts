@@ -275,6 +275,15 @@ describe("typos and suggestions", () => {
     expect(suggest(" ")).toEqual([]);
   });
 
+  test("a suggestion suits the words before it", async () => {
+    const { searcher } = await testIndex([
+      ...["a", "b", "c"].map((name) => page(name, "", "the tides")),
+      page("d", "", "green timber"),
+    ]);
+    expect(searcher.suggest("ti", { limit: 1, privileged: false })).toEqual(["tides"]);
+    expect(searcher.suggest("green ti", { limit: 1, privileged: false })).toEqual(["green timber"]);
+  });
+
   test("synonyms work both ways, for words and phrases, and the typed word leads", async () => {
     const synonyms = [
       ["brook", "stream"],

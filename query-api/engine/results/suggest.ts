@@ -3,6 +3,7 @@ import { unitsOf, wordsOf } from "../../../text/analysis/words.js";
 import type { Vocabulary } from "../query/vocabulary.js";
 import { stemPrefix, termOfKey, titleKey, toBinary } from "../storage/keys.js";
 import { popularityOf } from "../storage/sketch.js";
+import type { Hit } from "../types.js";
 
 const MAX_CHARACTERS = 200;
 /** How many titles and words are looked at in each segment. */
@@ -46,13 +47,33 @@ function wordsFor(prefix: string, vocabulary: Vocabulary): string[] {
     .map(({ term }) => term);
 }
 
-/** Completions of the last word, and whole titles, which get half of the places or all that are left. */
-export function suggest(typed: string, limit: number, vocabulary: Vocabulary): string[] {
+/** The words of a text that start with a folded prefix: first those that follow `previous`, then the commonest. */
+function wordsIn(text: string, prefix: string, previous: string | undefined): string[] {
+  const counts = new Map<string, number>();
+  const words = text.toLowerCase().match(/[\p{L}\p{M}\p{N}_]+/gu) ?? [];
+  for (const [at, word] of words.entries()) {
+    if (word.length === prefix.length || !fold(word).startsWith(prefix)) continue;
+    counts.set(word, (counts.get(word) ?? 0) + (fold(words[at - 1] ?? "") === previous ? words.length : 1));
+  }
+  return [...counts].sort((a, b) => b[1] - a[1]).map(([word]) => word);
+}
+
+/**
+ * Completions of the last word, and whole titles, which get half of the places or all that are left.
+ * Words that stand in the results for the words before come ahead of the rest of the index's.
+ */
+export function suggest(typed: string, limit: number, vocabulary: Vocabulary, hitsFor: (q: string) => Hit[]): string[] {
   const q = typed.slice(0, MAX_CHARACTERS).toWellFormed().normalize().trimStart();
   const last = unitsOf(q).at(-1);
   if (!last) return [];
   const before = q.slice(0, -last.typed.length);
-  const words = q.endsWith(last.typed) ? wordsFor(last.folded, vocabulary).map((word) => before + word) : [];
+  const around = (hits: Hit[]) =>
+    hits.map(({ title, snippet }) => `${title} ${snippet.replace(/<\/?mark>|&#?\w+;/g, " ")}`);
+  const completions = () => [
+    ...(before ? wordsIn(around(hitsFor(before)).join(" "), last.folded, unitsOf(before).at(-1)?.folded) : []),
+    ...wordsFor(last.folded, vocabulary),
+  ];
+  const words = q.endsWith(last.typed) ? completions().map((word) => before + word) : [];
   const titles = [...new Set(titlesFor(q, vocabulary))];
   const half = Math.max(limit - titles.length, Math.floor(limit / 2));
   const inOrder = before ? [...titles, ...words] : [...words.slice(0, half), ...titles, ...words.slice(half)];
