@@ -1,7 +1,6 @@
 """Runs the ClickHouse engine that chdb ships as a server. The same call cannot be made from Node."""
 
 import ctypes
-import signal
 import sys
 
 library, *options = sys.argv[1:]
@@ -10,8 +9,6 @@ LISTEN = (
     "SELECT sleepEachRow(1) FROM system.numbers SETTINGS max_block_size = 1 FORMAT Null"
 )
 arguments = [text.encode() for text in ["clickhouse", *options, f"--query={LISTEN}"]]
-# As a real server does. Otherwise a client that dies in the middle of an answer takes the engine with it.
-signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGPIPE})
 engine = ctypes.CDLL(library)
 engine.chdb_query_cmdline.restype = ctypes.c_void_p
 engine.chdb_result_error.restype = ctypes.c_char_p

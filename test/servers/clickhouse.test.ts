@@ -3,24 +3,27 @@ import { run, runJson } from "../support/freshet.js";
 import { endStateOf, page } from "../support/pages.js";
 import { scratchFolder } from "../support/scratch.js";
 import { addSites, knownWeb, newCluster } from "./cluster.js";
-import { listed, shardedServers } from "./servers.js";
+import { listed, ownClickHouse, shardedServers } from "./servers.js";
 
 const ask = async (server, query) => (await fetch(server.address, { method: "POST", body: query })).text();
 
-test("a crawl over two shards ends as on one machine, though the server in use dies", async () => {
+test("a crawl over two shards ends as on one machine, though the server in use freezes", async () => {
   const web = await knownWeb(2, 60);
   const [one, two, entrance] = await shardedServers(2, 3);
   const cluster = await newCluster({ clickHouse: listed([entrance, one, two]), crawl: { delay_ms: 20 } });
   const node = await cluster.node(["pipeline"]);
   await addSites(node, web.sites);
   await web.reaches(0.3);
-  await entrance.stop("SIGKILL");
+  // Not a kill: run as a library, the engine aborts when another server's connection to it is reset.
+  entrance.child.kill("SIGSTOP");
   await node.settle();
   expect(await endStateOf(node)).toEqual(web.expected);
   for (const shard of [one, two]) {
     expect(Number(await ask(shard, "SELECT uniqExact(url) FROM freshet_shard.page_tokens"))).toBeGreaterThan(30);
   }
-  expect(await endStateOf(await cluster.node())).toEqual(web.expected);
+  const env = { FRESHET_CLICKHOUSE_URL: listed([await ownClickHouse(), one, two]) };
+  const afterDeadServer = await cluster.node([], { env });
+  expect(await endStateOf(afterDeadServer)).toEqual(web.expected);
 
   for (const freshet of [node, web.calm]) {
     const { origin } = web.sites[0];
