@@ -30,7 +30,8 @@ function afterReview(row: Row, rules: CrawlRules): KnownUrl | undefined {
   const isAllowed = rules.refusalOf({ ...row, ...place, kind: URL_KINDS[row.kind] }) === undefined;
   const again = { url, host, ...place, wantedAt: Math.max(Date.now(), visitedAt + 1, leasedAt + 1) };
   // A visit under way goes by the old rules.
-  if (leasedAt > visitedAt) return again;
+  const isDueAtLease = wantedAt > visitedAt || (nextVisitAt > 0 && nextVisitAt <= leasedAt);
+  if (leasedAt > visitedAt && isDueAtLease) return again;
   if (visitedAt === 0) return isAllowed && wantedAt === 0 ? { url, host, wantedAt: FIRST_VISIT_ONLY } : undefined;
   // The visit to a URL that is no longer allowed makes no request: it only takes the page out.
   return isAllowed !== nextVisitAt > 0 ? again : undefined;

@@ -125,7 +125,7 @@ test("metrics count requests by route and give the pipeline's state", async () =
   const duration = "freshet_http_request_duration_seconds";
   expect(lines).toEqual(
     expect.arrayContaining([
-      `${duration}_bucket{route="GET /v1/search",status="200",le="+Inf"} 2`,
+      `${duration}_bucket{le="+Inf",route="GET /v1/search",status="200"} 2`,
       `${duration}_count{route="GET /v1/search",status="400"} 1`,
       `${duration}_count{route="GET (unmatched)",status="404"} 1`,
       'freshet_stage_lag{stage="parse"} 4',

@@ -61,7 +61,7 @@ test("each mistake gets one plain line and a failing exit", async () => {
       "crawl.dealy_ms is not a setting",
     ],
     [
-      ["start", ...(await fresh()), ...(await configured({ sites: [{ url: "http://a.test", max_depth: "3" }] }))],
+      ["start", ...(await fresh()), ...(await configured({ sites: [{ url: "http://a.test", max_depth: "three" }] }))],
       "sites\\[0\\].max_depth",
     ],
     [["start", ...(await fresh()), "--config", "missing.yaml"], "missing.yaml"],
