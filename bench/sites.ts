@@ -69,11 +69,15 @@ const trickle = ({ port }: Freshet, lasting: number | Promise<unknown>) =>
 const data = values.data ?? (await scratchFolder());
 const own: Cell[][] = [];
 
+step("searching during a crawl");
+let freshet = await startFreshet(await scratchFolder(), [...FULL_SPEED, ...seeds]);
+const duringCrawl = await trickle(freshet, freshet.idle());
+await freshet.program.stop();
+
 step("crawling with Freshet");
 const began = performance.now();
-let freshet = await startFreshet(data, [...FULL_SPEED, ...seeds]);
-const idle = freshet.idle();
-const [{ urls }, duringCrawl] = await Promise.all([idle, trickle(freshet, idle)]);
+freshet = await startFreshet(data, [...FULL_SPEED, ...seeds]);
+const { urls } = await freshet.idle();
 const pages = urls.indexed + (urls.duplicate ?? 0);
 const crawl = { ...freshet.program.usage(), pagesPerSecond: (pages * 1000) / (performance.now() - began) };
 
@@ -82,7 +86,7 @@ const contender: Contender = {
   request: ownRequest,
   urlsIn: (answer: { hits: { url: string }[] }) => answer.hits.map(({ url }) => url),
   indexMb: megabytesIn(join(data, "serving-index")),
-  warmUpSeconds: 10,
+  warmUpSeconds: 30,
 };
 const searches = [await timeSearch("Freshet", contender)];
 const quiet = await trickle(freshet, 20);

@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { constants, getPriority, setPriority } from "node:os";
 import { type MessagePort, parentPort, Worker, type WorkerOptions } from "node:worker_threads";
 import { type Endpoint, expose, type Remote, transferHandlers, wrap } from "comlink";
 import { Unavailable, UserError } from "./errors.js";
@@ -30,6 +31,11 @@ export const exposeToParent = (service: unknown): void => exposeOn(parentPort as
 export function startThread<Service>(file: URL, options?: WorkerOptions) {
   const worker = new Worker(file, options);
   return { service: callThrough<Service>(worker), terminate: () => worker.terminate() };
+}
+
+/** Lowers the priority of this thread and of those that it starts from now on. Only Linux has one for each thread. */
+export function giveWayToRunningThreads(): void {
+  if (process.platform === "linux") setPriority(Math.min(constants.priority.PRIORITY_LOW, getPriority() + 5));
 }
 
 export interface Packed {

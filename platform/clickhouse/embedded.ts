@@ -17,6 +17,7 @@ const FRUGAL_SETTINGS = {
   query_profiler_real_time_period_ns: 0,
   query_profiler_cpu_time_period_ns: 0,
   use_statistics: 0,
+  max_read_buffer_size_local_fs: 65536,
   async_insert: 0,
 };
 
@@ -32,6 +33,8 @@ async function writePieces(path: string, pieces: readonly Uint8Array[]): Promise
 
 /** ClickHouse in this process. Only the main thread may call this, for one folder at a time. */
 export async function embeddedConnections(path: string): Promise<Connections> {
+  // Its allocator reads this as it loads, and would keep each statement's memory for five seconds.
+  process.env.JE_MALLOC_CONF ??= "dirty_decay_ms:1000";
   const [{ Session }, { createChdbConnection }] = await Promise.all([import("chdb"), import("chdb/connection")]);
   // The first session starts the engine, and only a bare one can be given its configuration.
   const engine = new Session(path, {

@@ -21,7 +21,7 @@ CREATE TABLE IF NOT EXISTS freshet.page_tokens (
   sectionFragments Array(String)
 ) ENGINE = ReplacingMergeTree(version) ORDER BY url
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, old_parts_lifetime = 10,
-  index_granularity_bytes = 1048576, merge_max_block_size_bytes = 1048576, min_parts_to_merge_at_once = 24;
+  index_granularity_bytes = 524288, merge_max_block_size_bytes = 524288, min_parts_to_merge_at_once = 24;
 
 CREATE OR REPLACE VIEW postings AS
 SELECT

@@ -19,7 +19,7 @@ CREATE TABLE IF NOT EXISTS freshet.page_links (
   targetIds Array(UInt64) MATERIALIZED arrayMap(target -> xxHash64(target), targets)
 ) ENGINE = ReplacingMergeTree(version) ORDER BY url
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, old_parts_lifetime = 10,
-  index_granularity_bytes = 1048576, merge_max_block_size_bytes = 1048576, min_parts_to_merge_at_once = 12;
+  index_granularity_bytes = 524288, merge_max_block_size_bytes = 524288, min_parts_to_merge_at_once = 12;
 
 -- What was last published on pages.anchors and ranks.updated.
 CREATE TABLE IF NOT EXISTS freshet.page_anchors (

@@ -6,7 +6,7 @@ import type { Chunk, Parsed } from "./worker.js";
 
 const DEADLINE_MS = 60_000;
 const IDLE_THREAD_MS = 60_000;
-const HEAP = { maxOldGenerationSizeMb: 1536, maxYoungGenerationSizeMb: 24 };
+const HEAP = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 24 };
 
 /** The parse threads. A chunk that takes too long or too much memory costs its thread, and nothing else. */
 export class ParsePool {
