@@ -14,6 +14,8 @@ import { recordsIn, rowsIn, type Slice } from "./slice.js";
 import type { WriterService } from "./writer-thread.js";
 
 const TOPIC_NAMES = SERVED_TOPICS.map(({ name }) => name);
+/** A story waits for the write in hand, so for this long after one, the bulk is written this few pages at a time. */
+const WHILE_NEWS_FLOWS = { ms: 300_000, pages: 64 };
 
 export interface Searchers {
   /** Resolves once searches see all that the writer has stored. */
@@ -42,6 +44,7 @@ export class Follower {
   private starting?: Promise<void>;
   private isRepairWanted = false;
   private isClosed = false;
+  private urgentAt = Number.NEGATIVE_INFINITY;
 
   constructor(
     private readonly node: { id: string; folder: string; searchers: Searchers; logger: Logger; slice?: Slice },
@@ -153,7 +156,12 @@ export class Follower {
       create: () => ({
         handle: async (input) => {
           const next = advanced(position, input.next);
-          await this.take((topic) => input.encoded(topic), next);
+          const pages = input.encoded(pagesTokens);
+          while (performance.now() - this.urgentAt < WHILE_NEWS_FLOWS.ms && pages.length > WHILE_NEWS_FLOWS.pages) {
+            const some = pages.splice(0, WHILE_NEWS_FLOWS.pages);
+            await this.take((topic) => (topic === pagesTokens ? some : []));
+          }
+          await this.take((topic) => (topic === pagesTokens ? pages : input.encoded(topic)), next);
           position = next;
           return new Output();
         },
@@ -171,6 +179,7 @@ export class Follower {
       rest: { factor: 4, maxMs: 100 },
       create: () => ({
         handle: async (input) => {
+          this.urgentAt = performance.now();
           await this.take((topic) => (topic === pagesTokens ? input.encoded(pagesTokensUrgent) : []));
           return new Output();
         },

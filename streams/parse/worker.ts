@@ -1,5 +1,5 @@
 import { Piscina } from "piscina";
-import { type Packed, pack, unpack } from "../../platform/threads.js";
+import { giveWayToRunningThreads, type Packed, pack, unpack } from "../../platform/threads.js";
 import { PageFetched } from "../../schemas/records/crawl.js";
 import type { Settings } from "../../schemas/settings/settings.js";
 import type { Source } from "../../schemas/tables.js";
@@ -18,6 +18,9 @@ export interface Parsed {
   heads: { topic: string; key: string }[];
   values: Packed;
 }
+
+// Parsing can use all that is left over, and the main thread is on every story's way.
+giveWayToRunningThreads();
 
 const { crawl, sites, news } = Piscina.workerData as Pick<Settings, "crawl" | "sites" | "news">;
 const policies = policiesOf(sites);
