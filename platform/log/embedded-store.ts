@@ -7,6 +7,7 @@ import type { Delivered, Message } from "./log.js";
 const MAP_BYTES = 2 ** 33;
 /** A write that finds the disk full makes lmdb print to the terminal, so none is tried with less than this to spare. */
 const SPARE_BYTES = 8 << 20;
+const SAVE_OFFSETS_MS = 250;
 
 interface TopicState {
   start: number;
@@ -42,6 +43,10 @@ export class LogStore {
   private readonly root: RootDatabase;
   private readonly messages: Database<Buffer, MessageKey>;
   private readonly topics: Database<TopicState, string>;
+  /** By topic and group. No reader waits for these to be saved: losing them only repeats a moment's work. */
+  private readonly reached = new Map<string, Record<string, number>>();
+  private readonly unsaved = new Set<string>();
+  private saving?: NodeJS.Timeout;
 
   constructor(
     private readonly folder: string,
@@ -59,7 +64,8 @@ export class LogStore {
   }
 
   state(topic: string): TopicState {
-    return this.topics.get(topic) ?? { start: 0, end: 0, bytes: 0, groups: {} };
+    const state = this.topics.get(topic) ?? { start: 0, end: 0, bytes: 0, groups: {} };
+    return { ...state, groups: { ...state.groups, ...this.reached.get(topic) } };
   }
 
   append(messages: readonly Message[]): Promise<void> {
@@ -74,10 +80,17 @@ export class LogStore {
   }
 
   /** Registers the group if it is new. Without an offset for a topic, the group stays where it is. */
-  commit(group: string, topics: Iterable<string>, offsetOf: (topic: string) => number | undefined): Promise<void> {
+  join(group: string, topics: Iterable<string>, offsetOf: (topic: string) => number | undefined): Promise<void> {
     return this.update(topics, SPARE_BYTES / 8, (topic, state) => {
       state.groups[group] = Math.min(state.end, Math.max(state.start, offsetOf(topic) ?? state.groups[group] ?? 0));
+      delete this.reached.get(topic)?.[group];
     });
+  }
+
+  commit(group: string, topic: string, offset: number): void {
+    this.reached.set(topic, { ...this.reached.get(topic), [group]: offset });
+    this.unsaved.add(topic);
+    this.saving ??= setTimeout(() => this.saveOffsets(), SAVE_OFFSETS_MS);
   }
 
   *sizes(topic: string, from: number): Generator<{ offset: number; bytes: number }> {
@@ -90,8 +103,19 @@ export class LogStore {
     return { topic, partition: 0, offset, ...unpack(this.messages.getBinary([topic, offset, bytes]) as Buffer) };
   }
 
-  close(): Promise<void> {
-    return this.root.close();
+  async close(): Promise<void> {
+    await this.saveOffsets();
+    await this.root.close();
+  }
+
+  /** On a full disk, which appends report, they wait for the next time. */
+  private async saveOffsets(): Promise<void> {
+    clearTimeout(this.saving);
+    this.saving = undefined;
+    const topics = [...this.unsaved];
+    this.unsaved.clear();
+    if (topics.length === 0) return;
+    await this.update(topics, SPARE_BYTES / 8, () => {}).catch(() => topics.map((topic) => this.unsaved.add(topic)));
   }
 
   private async update(

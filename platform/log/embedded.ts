@@ -1,9 +1,8 @@
 import { EventEmitter, once } from "node:events";
+import { setImmediate } from "node:timers/promises";
 import { LogStore } from "./embedded-store.js";
 import type { Delivered, Log, Message, Position, Reader, Subscription } from "./log.js";
 import { pause } from "./pause.js";
-
-const RETRY_MS = 1000;
 
 /** The log of one machine, with one partition a topic. A topic that no group reads keeps its last `tailBytes`. */
 export async function openEmbeddedLog(folder: string, { tailBytes = 16 << 20 } = {}): Promise<Log> {
@@ -28,7 +27,7 @@ class EmbeddedLog implements Log {
   }
 
   async subscribe(reader: Reader): Promise<Subscription> {
-    await this.store.commit(reader.group, reader.topics, (topic) => reader.from?.[topic]?.[0]);
+    await this.store.join(reader.group, reader.topics, (topic) => reader.from?.[topic]?.[0]);
     const stopping = new AbortController();
     const running = this.run(reader, stopping.signal);
     const subscription = {
@@ -99,8 +98,8 @@ class EmbeddedLog implements Log {
       } catch {
         return;
       }
-      await this.commit(reader.group, reached, signal);
-      if (!backlog) await pause(reader.restMs?.() ?? 0, signal);
+      for (const [topic, offset] of reached) this.store.commit(reader.group, topic, offset);
+      await (backlog ? setImmediate() : pause(reader.restMs?.() ?? 0, signal));
     }
   }
 
@@ -115,16 +114,5 @@ class EmbeddedLog implements Log {
       }
     }
     return { batch, backlog: false };
-  }
-
-  /** Waits out a full disk, which appends report. */
-  private async commit(group: string, reached: Map<string, number>, signal: AbortSignal): Promise<void> {
-    do {
-      try {
-        return await this.store.commit(group, reached.keys(), (topic) => reached.get(topic));
-      } catch {
-        await pause(RETRY_MS, signal);
-      }
-    } while (!signal.aborted);
   }
 }
