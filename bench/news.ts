@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import type { SearchResult } from "../query-api/engine/types.js";
 import { askJson, type Freshet, searchPath, startFreshet } from "./support/freshet.js";
-import { httpRequest, percentile, timeRequests } from "./support/load.js";
+import { httpRequest, percentile, timeRequestsApart } from "./support/load.js";
 import { scratchFolder } from "./support/program.js";
 import { INDEXNOW_KEY, startPublisher } from "./support/publisher.js";
 import { type Cell, printTable, step } from "./support/report.js";
@@ -94,7 +94,8 @@ async function timeFlood(): Promise<void> {
         }
       });
       const searches = Array.from({ length: 5000 }, (_, at) => httpRequest(searchPath(wordsOf(random, 1 + (at % 3)))));
-      const { medianMs, p99Ms } = await timeRequests(port, searches, { pauseMs: 5, lasting: Promise.all(flood) });
+      const { medianMs, p99Ms } = await timeRequestsApart(port, searches, { pauseMs: 5, lasting: SIZE.seconds });
+      await Promise.all(flood);
       const [endedAt, { cpuSeconds, peakMemoryMb }] = [performance.now(), program.usage()];
       const total = SIZE.storiesASecond * SIZE.seconds;
       await program.until(async () => Number((await sql("SELECT count() AS n FROM news"))[0].n) >= total, 500);

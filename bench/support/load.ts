@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { parentPort, Worker, workerData } from "node:worker_threads";
 
 export interface Timing {
   perSecond: number;
@@ -78,4 +79,19 @@ export async function timeRequests(port: number, requests: Buffer[], load: Load)
   await Promise.all([ending, ...Array.from({ length: connections }, run)]);
   const perSecond = (times.length * 1000) / (performance.now() - began);
   return { perSecond, medianMs: percentile(times, 0.5), p99Ms: percentile(times, 0.99) };
+}
+
+/** From a thread of its own, for a benchmark whose servers would otherwise hold up its clock. */
+export async function timeRequestsApart(
+  port: number,
+  requests: Buffer[],
+  load: Load & { lasting: number },
+): Promise<Timing> {
+  const worker = new Worker(new URL(import.meta.url), { workerData: { port, requests: requests.map(String), load } });
+  return (await once(worker, "message"))[0];
+}
+
+if (workerData?.requests) {
+  const requests = (workerData.requests as string[]).map((request) => Buffer.from(request));
+  parentPort?.postMessage(await timeRequests(workerData.port, requests, workerData.load));
 }

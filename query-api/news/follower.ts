@@ -17,7 +17,7 @@ const SEARCHES_PREFIX = "trends-";
 
 const ROWS_A_QUERY = 10_000;
 /** Few enough that taking them in holds up no search. */
-const STORIES_A_BULLETIN = 100;
+const STORIES_A_BULLETIN = 20;
 const PAST_SEARCHES = { ms: 86_400_000, queries: 5000 };
 const MARK_EVERY_MS = 60_000;
 
