@@ -10,7 +10,7 @@ const PATIENCE_MS = 2000;
 /** Working out what is trending in a large queue takes some milliseconds, so the answer is kept for a while. */
 const TRENDING = { stories: 500, keptMs: 3000 };
 
-/** The news as one search thread serves it. */
+/** The news as one query node serves it. */
 export class NewsDesk implements Newsrooms {
   private readonly newsroom: Newsroom;
   private readonly trends = new Map<boolean, { trending: Trend[]; staleAt: number }>();

@@ -16,7 +16,7 @@ const ASKED_FOR = 0.6;
 const MOST_TRENDS = 20;
 const MOST_COPIES_A_STORY = 20;
 
-/** What a query node hands to each of its search threads. */
+/** What a query node hands to its API thread. */
 export interface Bulletin {
   stories?: Story[];
   searches?: SearchMade[];
@@ -26,7 +26,7 @@ export interface Bulletin {
 
 const rounded = (value: number) => Math.round(value * 1000) / 1000;
 
-/** All that one search thread knows of the news. It reads no store, and no clock but the one that it is given. */
+/** All that one query node knows of the news. It reads no store, and no clock but the one that it is given. */
 export class Newsroom {
   readonly freshMs: number;
   private readonly queue: StoryQueue;

@@ -10,7 +10,7 @@ export const NewsSettings = z
       .min(100)
       .max(1_000_000)
       .default(50_000)
-      .describe("The most stories that each search thread keeps, of the last seven days."),
+      .describe("The most stories that each query node keeps, of the last seven days."),
     min_poll_seconds: seconds.default(30).describe("The shortest interval between polls, for the liveliest feed."),
     max_poll_seconds: seconds.default(3600).describe("The longest interval between polls, for a quiet or broken feed."),
     discover_feeds: z.boolean().default(true).describe("Poll the feeds and news sitemaps that a crawled site names."),
