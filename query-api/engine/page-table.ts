@@ -6,7 +6,7 @@ import { WEIGHTS } from "./ranking/weights.js";
 import { withRoom } from "./storage/bytes.js";
 import type { Catalog, Opened } from "./storage/catalog.js";
 import type { Extent } from "./storage/dictionary.js";
-import { DECODED, decoded } from "./storage/postings.js";
+import { blockRows } from "./storage/postings.js";
 import { PAGE_ROW, type Profile, RANK_ROW, ROW, ROW_WIDTH, type Segment } from "./storage/segment.js";
 import { StoredPage } from "./storage/stored-page.js";
 
@@ -177,9 +177,9 @@ export class PageTable {
     if (count !== undefined) return count;
     count = 0;
     const cursor = segment.cursor(extent);
-    for (let end = cursor.decodeBlock(); end > 0; end = cursor.decodeBlock()) {
-      for (let at = 0; at < end; at += DECODED) {
-        const slot = segment.slots[decoded[at]];
+    for (let end = cursor.nextBlock(); end > 0; end = cursor.nextBlock()) {
+      for (let at = 0; at < end; at++) {
+        const slot = segment.slots[blockRows[at]];
         if (slot >= 0 && this.access[slot] >= audience) count++;
       }
     }

@@ -37,7 +37,7 @@ export class OccurrenceReader {
     for (let form = 0; form < this.cursors.length; form++) {
       const cursor = this.cursors[form];
       if (cursor.seek(row) !== row) continue;
-      scratch.occurrences = withRoom(scratch.occurrences, end + 2 * cursor.positionsBytes);
+      scratch.occurrences = withRoom(scratch.occurrences, end + 2 * cursor.positionsBytes(cursor.place));
       const middle = end;
       end = cursor.readOccurrences(scratch.occurrences, middle, most, this.tags[form]);
       if (middle > start) mergeRuns(scratch.occurrences, start, middle, end);

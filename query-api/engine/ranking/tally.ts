@@ -3,7 +3,7 @@ import type { Filter } from "../query/filter.js";
 import type { PlannedWord } from "../query/plan.js";
 import type { List } from "../query/vocabulary.js";
 import { withRoom } from "../storage/bytes.js";
-import { DECODED, decoded } from "../storage/postings.js";
+import { blockRows } from "../storage/postings.js";
 import type { Keyed } from "./best.js";
 import type { Scorer } from "./scorer.js";
 import { Selection } from "./selection.js";
@@ -81,11 +81,11 @@ export class Tally {
   meetAll({ segment, entry }: List, filter: Filter | undefined, onlyLabelled: boolean): void {
     const { slots } = segment;
     const cursor = segment.cursor(entry);
-    const block = decoded;
+    const rows = blockRows;
     this.selection = undefined;
-    for (let end = cursor.decodeBlock(); end > 0; end = cursor.decodeBlock()) {
-      for (let at = 0; at < end; at += DECODED) {
-        if ((!onlyLabelled || block[at + 2] > 0) && slots[block[at]] >= 0) this.meet(slots[block[at]], filter);
+    for (let end = cursor.nextBlock(); end > 0; end = cursor.nextBlock()) {
+      for (let at = 0; at < end; at++) {
+        if ((!onlyLabelled || cursor.label(at) > 0) && slots[rows[at]] >= 0) this.meet(slots[rows[at]], filter);
       }
     }
   }
@@ -99,8 +99,8 @@ export class Tally {
       if (filter || list.entry.rows < SKIP_RATIO * this.size) this.read(list, word.bit, weight, labels, filter);
       else {
         this.selection ??= new Selection(this.table.catalog, this.candidates.subarray(0, this.size));
-        this.selection.merge(list, (slot, { text, label }) =>
-          this.add(slot, word.bit, weight * text, labels, weight * label),
+        this.selection.merge(list, (slot, cursor) =>
+          this.add(slot, word.bit, weight * cursor.text(cursor.place), labels, weight * cursor.label(cursor.place)),
         );
       }
     }
@@ -117,13 +117,14 @@ export class Tally {
     const { states } = this;
     const { slots } = segment;
     const cursor = segment.cursor(entry);
-    const block = decoded;
-    for (let end = cursor.decodeBlock(); end > 0; end = cursor.decodeBlock()) {
-      for (let at = 0; at < end; at += DECODED) {
-        const slot = slots[block[at]];
+    const rows = blockRows;
+    for (let end = cursor.nextBlock(); end > 0; end = cursor.nextBlock()) {
+      for (let at = 0; at < end; at++) {
+        const slot = slots[rows[at]];
         if (slot < 0) continue;
         if (filter) this.meet(slot, filter);
-        if (states[slot] === CANDIDATE) this.add(slot, bit, weight * block[at + 1], labels, weight * block[at + 2]);
+        if (states[slot] === CANDIDATE)
+          this.add(slot, bit, weight * cursor.text(at), labels, weight * cursor.label(at));
       }
     }
   }

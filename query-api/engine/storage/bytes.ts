@@ -3,7 +3,7 @@ export class ByteWriter {
   buffer = Buffer.allocUnsafeSlow(1024);
   length = 0;
 
-  private reserve(bytes: number): void {
+  reserve(bytes: number): void {
     if (this.length + bytes > this.buffer.length) this.grow(bytes);
   }
 

@@ -4,17 +4,16 @@ import type { Extent } from "./dictionary.js";
 import type { PagedFile, PagedFileWriter } from "./paged-file.js";
 
 // One key's data is a skip table, blocks of postings, and then the positions, which most searches never read.
-// A posting is a row, how much the key weighs in its text and in its labels, and the length of its positions.
+// A block is a byte that gives the widths of its four columns, and then each column: the steps from row to row, the key's
+// weights in the text and in labels, and the lengths of the positions. So a posting that is passed over costs one step.
 
-const BLOCK_ROWS = 32;
+const BLOCK_ROWS = 64;
+const [STEPS, TEXT, LABEL, LENGTH, COLUMNS] = [0, 1, 2, 3, 4];
+/** A column's numbers all take the same 0 to 3 bytes. No page has text enough for longer positions. */
+const WIDEST = 3;
+const LARGEST = 2 ** (8 * WIDEST) - 1;
 /** For each block but the last: its last row, and where its postings and its positions end. */
 const SKIP_BYTES = 12;
-/** A posting's second number is its text weight above these: whether a label follows, and a short length. */
-const HAS_LABEL = 4;
-const SHORT_LENGTH = 3;
-const TEXT_SHIFT = 3;
-/** The bytes of a posting whose text weight takes two and whose other numbers take one. */
-const LONGEST_COMMON = 5;
 /** The row of a cursor that has run out. It is past every real row, and the cursor stays there. */
 export const END = 0x3fffffff;
 
@@ -33,65 +32,66 @@ export function writeOccurrences(into: ByteWriter, occurrences: readonly number[
 export class PostingsWriter {
   rows = 0;
   private readonly skips = new ByteWriter();
-  private readonly postings = new ByteWriter();
+  private readonly blocks = new ByteWriter();
   /** The postings' positions, one after the other. They may be written before or after the postings are added. */
   readonly positions = new ByteWriter();
+  private readonly block = new Int32Array(COLUMNS * BLOCK_ROWS);
+  private inBlock = 0;
   private lastRow = 0;
   private positionsEnd = 0;
 
-  private startBlockIfDue(postingsEnd: number): void {
-    if (this.rows === 0 || this.rows % BLOCK_ROWS !== 0) return;
-    this.skips.uint32(this.lastRow);
-    this.skips.uint32(postingsEnd);
-    this.skips.uint32(this.positionsEnd);
-  }
-
   add(row: number, text: number, label: number, length: number): void {
-    this.startBlockIfDue(this.postings.length);
-    this.postings.number(row - this.lastRow);
-    const short = length <= SHORT_LENGTH ? length : 0;
-    this.postings.number((text << TEXT_SHIFT) | (label > 0 ? HAS_LABEL : 0) | short);
-    if (label > 0) this.postings.number(label);
-    if (short === 0) this.postings.number(length);
+    if (this.inBlock === BLOCK_ROWS) {
+      this.endBlock();
+      this.skips.uint32(this.lastRow);
+      this.skips.uint32(this.blocks.length);
+      this.skips.uint32(this.positionsEnd);
+    }
+    const { block } = this;
+    const at = this.inBlock++;
+    block[STEPS * BLOCK_ROWS + at] = row - this.lastRow;
+    block[TEXT * BLOCK_ROWS + at] = Math.min(text, LARGEST);
+    block[LABEL * BLOCK_ROWS + at] = Math.min(label, LARGEST);
+    block[LENGTH * BLOCK_ROWS + at] = length;
     this.positionsEnd += length;
     this.lastRow = row;
     this.rows++;
   }
 
-  /** Adds all of another segment's postings, their rows moved up by `shift`. All but the first are copied as bytes. */
-  append(reader: ByteReader, { rows, postingsBytes, positionsBytes }: Extent, shift: number): void {
-    const end = reader.at + postingsBytes;
-    reader.at += (Math.ceil(rows / BLOCK_ROWS) - 1) * SKIP_BYTES;
-    let row = shift + reader.number();
-    const start = reader.at;
-    this.startBlockIfDue(this.postings.length);
-    this.postings.number(row - this.lastRow);
-    for (;;) {
-      const weights = reader.number();
-      if (weights & HAS_LABEL) reader.number();
-      this.positionsEnd += weights & SHORT_LENGTH || reader.number();
-      this.lastRow = row;
-      this.rows++;
-      if (reader.at >= end) break;
-      this.startBlockIfDue(this.postings.length + reader.at - start);
-      row += reader.number();
+  private endBlock(): void {
+    const { block, blocks, inBlock } = this;
+    blocks.reserve(1 + COLUMNS * WIDEST * inBlock);
+    const { buffer } = blocks;
+    let to = blocks.length + 1;
+    let widths = 0;
+    for (let column = 0; column < COLUMNS; column++) {
+      const start = column * BLOCK_ROWS;
+      let bits = 0;
+      for (let at = start; at < start + inBlock; at++) bits |= block[at];
+      const width = (39 - Math.clz32(bits)) >> 3;
+      widths |= width << (2 * column);
+      for (let at = start; at < start + inBlock; at++) {
+        for (let byte = 0; byte < width; byte++) buffer[to++] = block[at] >> (8 * byte);
+      }
     }
-    this.postings.bytes(reader.buffer, start, end);
-    this.positions.bytes(reader.buffer, end, end + positionsBytes);
+    buffer[blocks.length] = widths;
+    blocks.length = to;
+    this.inBlock = 0;
   }
 
   flush(file: PagedFileWriter): Extent {
-    const { skips, postings, positions, rows } = this;
+    this.endBlock();
+    const { skips, blocks, positions, rows } = this;
     const extent = {
       rows,
       start: file.length,
-      postingsBytes: skips.length + postings.length,
+      postingsBytes: skips.length + blocks.length,
       positionsBytes: positions.length,
     };
     if (skips.length > 0) file.write(skips.buffer, 0, skips.length);
-    file.write(postings.buffer, 0, postings.length);
+    file.write(blocks.buffer, 0, blocks.length);
     file.write(positions.buffer, 0, positions.length);
-    skips.length = postings.length = positions.length = this.rows = this.lastRow = this.positionsEnd = 0;
+    skips.length = blocks.length = positions.length = this.rows = this.lastRow = this.positionsEnd = 0;
     return extent;
   }
 }
@@ -100,32 +100,43 @@ export class PostingsWriter {
 export const OTHER_FORM = 1 << POSITION_SHIFT;
 export const READ_SHIFT = POSITION_SHIFT + 1;
 
-/** Where `decodeBlock` leaves its postings, each as this many numbers: its row, its text weight and its label weight. */
-export const DECODED = 3;
-export const decoded = new Int32Array(DECODED * BLOCK_ROWS);
+/** Where `nextBlock` leaves its rows. */
+export const blockRows = new Int32Array(BLOCK_ROWS);
 
 const positionsReader = new ByteReader();
 
-/** Walks one key's postings. It starts before the first of them. */
+function numberIn(bytes: Buffer, column: number, width: number, place: number): number {
+  if (width === 1) return bytes[column + place];
+  if (width === 0) return 0;
+  const at = column + width * place;
+  return bytes[at] | (bytes[at + 1] << 8) | (width === WIDEST ? bytes[at + 2] << 16 : 0);
+}
+
+/** Walks one key's postings, by `seek` or by `nextBlock` but not by both. It starts before the first of them. */
 export class PostingsCursor {
   row = -1;
-  text = 0;
-  label = 0;
-  positionsBytes = 0;
-  positionsAt = 0;
+  /** Of the posting in its block. */
+  place = -1;
   private block = -1;
-  private leftInBlock = 0;
+  private inBlock = 0;
+  private widths = 0;
+  private textAt = 0;
+  private labelsAt = 0;
+  private lengthsAt = 0;
+  /** How many of the block's lengths have been summed, and where the positions of the next one start. */
+  private summed = 0;
+  private sum = 0;
   private readonly lastBlock: number;
   private readonly skips: Buffer;
   private readonly skipsAt: number;
-  private readonly reader = new ByteReader();
+  private readonly steps = new ByteReader();
 
   constructor(
     private readonly file: Pick<PagedFile, "open">,
     private readonly extent: Extent,
   ) {
     this.lastBlock = Math.ceil(extent.rows / BLOCK_ROWS) - 1;
-    const { buffer, at } = file.open(extent.start, this.lastBlock * SKIP_BYTES, this.reader);
+    const { buffer, at } = file.open(extent.start, this.lastBlock * SKIP_BYTES, this.steps);
     this.skips = buffer;
     this.skipsAt = at;
   }
@@ -137,94 +148,89 @@ export class PostingsCursor {
     return skips[at] | (skips[at + 1] << 8) | (skips[at + 2] << 16) | (skips[at + 3] << 24);
   }
 
+  private widthOf(column: number): number {
+    return (this.widths >> (2 * column)) & WIDEST;
+  }
+
   private enter(block: number): void {
     const { rows, start, postingsBytes } = this.extent;
     const tableBytes = this.lastBlock * SKIP_BYTES;
     const from = this.skipValue(block - 1, 1);
     const to = block < this.lastBlock ? this.skipValue(block, 1) : postingsBytes - tableBytes;
-    this.file.open(start + tableBytes + from, to - from, this.reader);
+    const steps = this.file.open(start + tableBytes + from, to - from, this.steps);
+    const count = Math.min(BLOCK_ROWS, rows - block * BLOCK_ROWS);
+    this.widths = steps.buffer[steps.at++];
+    this.textAt = steps.at + count * this.widthOf(STEPS);
+    this.labelsAt = this.textAt + count * this.widthOf(TEXT);
+    this.lengthsAt = this.labelsAt + count * this.widthOf(LABEL);
     this.block = block;
-    this.leftInBlock = Math.min(BLOCK_ROWS, rows - block * BLOCK_ROWS);
+    this.inBlock = count;
+    this.place = -1;
     this.row = this.skipValue(block - 1, 0);
-    this.positionsAt = this.skipValue(block - 1, 2);
-    this.positionsBytes = 0;
+    this.summed = 0;
+    this.sum = this.skipValue(block - 1, 2);
   }
 
-  next(): number {
-    if (this.leftInBlock === 0) {
-      if (this.block === this.lastBlock) {
-        this.row = END;
-        return END;
-      }
-      this.enter(this.block + 1);
-    }
-    const { reader } = this;
-    this.leftInBlock--;
-    this.row += reader.number();
-    const weights = reader.number();
-    this.text = weights >> TEXT_SHIFT;
-    this.label = weights & HAS_LABEL ? reader.number() : 0;
-    this.positionsAt += this.positionsBytes;
-    this.positionsBytes = weights & SHORT_LENGTH || reader.number();
-    return this.row;
-  }
-
-  /** For a cursor that is moved in no other way. Returns how much of `decoded` it filled, which is 0 at the end. */
-  decodeBlock(): number {
+  /** Returns how many of `blockRows` it filled, which is 0 at the end. */
+  nextBlock(): number {
     if (this.block === this.lastBlock) return 0;
     this.enter(this.block + 1);
-    const { buffer } = this.reader;
-    const into = decoded;
-    const end = DECODED * this.leftInBlock;
-    const last = buffer.length - LONGEST_COMMON;
-    let from = this.reader.at;
-    for (let at = 0, row = this.row; at < end; at += DECODED) {
-      if (from <= last) {
-        // Whether each part is there cannot be foreseen, so the common case is read without a branch.
-        const step = buffer[from];
-        const first = buffer[from + 1];
-        const isLong = first >> 7;
-        const second = buffer[from + 2] & -isLong;
-        const labelAt = from + 2 + isLong;
-        const hasLabel = (first & HAS_LABEL) >> 2;
-        const label = buffer[labelAt] & -hasLabel;
-        const hasLength = ((first & SHORT_LENGTH) - 1) >>> 31;
-        if ((step | second | label | (buffer[labelAt + hasLabel] & -hasLength)) < 128) {
-          row += step;
-          into[at] = row;
-          into[at + 1] = ((first & 127) | (second << 7)) >> TEXT_SHIFT;
-          into[at + 2] = label;
-          from = labelAt + hasLabel + hasLength;
-          continue;
-        }
-      }
-      this.reader.at = from;
-      this.row = row;
-      row = into[at] = this.next();
-      into[at + 1] = this.text;
-      into[at + 2] = this.label;
-      from = this.reader.at;
+    const { buffer, at } = this.steps;
+    const { inBlock } = this;
+    const width = this.widthOf(STEPS);
+    const rows = blockRows;
+    for (let place = 0, row = this.row; place < inBlock; place++) {
+      row = (row + numberIn(buffer, at, width, place)) | 0;
+      rows[place] = row;
     }
-    return end;
+    return inBlock;
   }
 
-  /** Moves to the first posting at or past `row`, and decodes no block before that one's. It never moves back. */
-  seek(row: number): number {
-    if (this.row >= row) return this.row;
+  /** Moves to the first posting at or past `wanted`, and reads no block before that one's. It never moves back. */
+  seek(wanted: number): number {
+    if (this.row >= wanted) return this.row;
     let block = Math.max(0, this.block);
-    while (block + 16 < this.lastBlock && this.skipValue(block + 16, 0) < row) block += 16;
-    while (block < this.lastBlock && this.skipValue(block, 0) < row) block++;
+    while (block + 16 < this.lastBlock && this.skipValue(block + 16, 0) < wanted) block += 16;
+    while (block < this.lastBlock && this.skipValue(block, 0) < wanted) block++;
     if (block !== this.block) this.enter(block);
-    while (this.next() < row);
-    return this.row;
+    const { buffer, at } = this.steps;
+    const width = this.widthOf(STEPS);
+    let { row, place } = this;
+    do row = ++place < this.inBlock ? (row + numberIn(buffer, at, width, place)) | 0 : END;
+    while (row < wanted);
+    this.place = place;
+    this.row = row;
+    return row;
+  }
+
+  text(place: number): number {
+    return numberIn(this.steps.buffer, this.textAt, this.widthOf(TEXT), place);
+  }
+
+  label(place: number): number {
+    return numberIn(this.steps.buffer, this.labelsAt, this.widthOf(LABEL), place);
+  }
+
+  positionsBytes(place: number): number {
+    return numberIn(this.steps.buffer, this.lengthsAt, this.widthOf(LENGTH), place);
+  }
+
+  /** From the start of the key's positions. Places must be asked for in rising order. */
+  positionsAt(place: number): number {
+    while (this.summed < place) this.sum += this.positionsBytes(this.summed++);
+    return this.sum;
   }
 
   /** Writes up to `most` of this posting's occurrences from `start` on, and returns where they end. */
   readOccurrences(into: Int32Array, start: number, most: number, tag: number): number {
-    const { extent, positionsBytes } = this;
+    const { extent, place } = this;
     // No occurrence takes more bytes than this, and a long list that is not needed whole is not fetched whole.
-    const length = Math.min(positionsBytes, 5 * most);
-    const reader = this.file.open(extent.start + extent.postingsBytes + this.positionsAt, length, positionsReader);
+    const length = Math.min(this.positionsBytes(place), 5 * most);
+    const reader = this.file.open(
+      extent.start + extent.postingsBytes + this.positionsAt(place),
+      length,
+      positionsReader,
+    );
     const { buffer } = reader;
     let written = start;
     for (let at = reader.at, end = at + length, position = 0; at < end && written < start + most; ) {

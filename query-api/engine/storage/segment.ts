@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { ByteWriter } from "./bytes.js";
 import { Dictionary, type DictionaryLayout, DictionaryWriter, type Extent } from "./dictionary.js";
 import { type PageCache, PagedFile, PagedFileWriter } from "./paged-file.js";
-import { END, PostingsCursor, PostingsWriter } from "./postings.js";
+import { blockRows, PostingsCursor, PostingsWriter } from "./postings.js";
 
 /** Each kind of record has segments of its own, so a new rank or anchor rewrites nothing of its page. */
 export const KINDS = ["pages", "anchors", "ranks"] as const;
@@ -83,7 +83,9 @@ export class Segment {
 
   rowsOf(extent: Extent): number[] {
     const rows: number[] = [];
-    for (const cursor = this.cursor(extent); cursor.next() !== END; ) rows.push(cursor.row);
+    const cursor = this.cursor(extent);
+    for (let count = cursor.nextBlock(); count > 0; count = cursor.nextBlock())
+      rows.push(...blockRows.subarray(0, count));
     return rows;
   }
 }

@@ -9,7 +9,7 @@ const MOST_DEAD_SHARE = 1 / 3;
 /** At rest, each segment is this many times as large as all smaller ones together. */
 const RESTING_RATIO = 3;
 /** A search gains too little from merging larger ones before their tier is full. */
-const MAX_RESTING_BYTES = 48 * 2 ** 20;
+const MAX_RESTING_BYTES = 256 * 2 ** 20;
 
 const liveShare = (segment: Segment) =>
   segment.liveRows === segment.slots.length ? 1 : segment.liveRows / segment.slots.length;

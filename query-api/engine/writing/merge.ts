@@ -1,7 +1,7 @@
 import { ByteReader } from "../storage/bytes.js";
 import { DictionaryCursor } from "../storage/dictionary.js";
 import { Scanner } from "../storage/paged-file.js";
-import { END, PostingsCursor } from "../storage/postings.js";
+import { blockRows, PostingsCursor } from "../storage/postings.js";
 import { PAGE_ROW, ROW_WIDTH, type Segment, type SegmentWriter } from "../storage/segment.js";
 
 /** A merge offers to pause after about this many postings or rows. */
@@ -12,7 +12,7 @@ interface Source {
   scanner: Scanner;
   /** For each of its rows, the row in the merged segment, or -1. */
   newRows: Int32Array;
-  /** Whether every row was live, so that all of them moved up by the same amount. */
+  /** Whether every row was live, so that its positions can be copied at once. */
   isWhole: boolean;
   keys: DictionaryCursor;
 }
@@ -41,17 +41,19 @@ const reader = new ByteReader();
 
 function copyPostings({ scanner, newRows, keys, isWhole }: Source, { postings }: SegmentWriter): void {
   const { buffer, at } = scanner.open(keys.start, keys.postingsBytes + keys.positionsBytes, reader);
-  if (isWhole) {
-    postings.append(reader, keys, newRows[0]);
-    return;
-  }
   const positionsAt = at + keys.postingsBytes;
+  if (isWhole) postings.positions.bytes(buffer, positionsAt, positionsAt + keys.positionsBytes);
   const cursor = new PostingsCursor(scanner, keys);
-  for (let row = cursor.next(); row !== END; row = cursor.next()) {
-    if (newRows[row] < 0) continue;
-    const start = positionsAt + cursor.positionsAt;
-    postings.positions.bytes(buffer, start, start + cursor.positionsBytes);
-    postings.add(newRows[row], cursor.text, cursor.label, cursor.positionsBytes);
+  for (let count = cursor.nextBlock(); count > 0; count = cursor.nextBlock()) {
+    for (let place = 0; place < count; place++) {
+      const row = newRows[blockRows[place]];
+      if (row < 0) continue;
+      const length = cursor.positionsBytes(place);
+      postings.add(row, cursor.text(place), cursor.label(place), length);
+      if (isWhole) continue;
+      const start = positionsAt + cursor.positionsAt(place);
+      postings.positions.bytes(buffer, start, start + length);
+    }
   }
 }
 
