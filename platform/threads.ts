@@ -34,8 +34,8 @@ export function startThread<Service>(file: URL, options?: WorkerOptions) {
 }
 
 /** Lowers the priority of this thread and of those that it starts from now on. Only Linux has one for each thread. */
-export function giveWayToRunningThreads(): void {
-  if (process.platform === "linux") setPriority(Math.min(constants.priority.PRIORITY_LOW, getPriority() + 5));
+export function giveWayToRunningThreads(steps = 5): void {
+  if (process.platform === "linux") setPriority(Math.min(constants.priority.PRIORITY_LOW, getPriority() + steps));
 }
 
 export interface Packed {

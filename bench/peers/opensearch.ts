@@ -1,7 +1,8 @@
 import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { batchesOf } from "../../platform/batches.js";
 import { freePort, megabytesIn, Program, scratchFolder } from "../support/program.js";
-import { batchesOf, type Peer } from "./peer.js";
+import type { Peer } from "./peer.js";
 
 const NOBODY = 65534;
 const text = { type: "text", analyzer: "english" };
@@ -58,7 +59,7 @@ export const opensearch: Peer = async (programs, documents) => {
   };
   await program.until(() => call("GET", "/_cluster/health?wait_for_status=green"), 500);
   await call("PUT", "/pages", JSON.stringify(INDEX));
-  for (const batch of batchesOf(documents, 500)) {
+  for (const batch of batchesOf(documents, 8 << 20, ({ body }) => body.length)) {
     await call("POST", "/pages/_bulk", batch.map((page) => `{"index":{}}\n${JSON.stringify(page)}\n`).join(""));
   }
   for (const action of ["_refresh", "_forcemerge?max_num_segments=1", "_refresh", "_flush"]) {

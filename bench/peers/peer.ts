@@ -20,7 +20,3 @@ export interface Contender {
 
 /** `programs` is the folder that conda-forge's packages were installed in. */
 export type Peer = (programs: string, documents: Document[]) => Promise<Contender>;
-
-export function* batchesOf<T>(items: T[], size: number): Generator<T[]> {
-  for (let at = 0; at < items.length; at += size) yield items.slice(at, at + size);
-}

@@ -1,5 +1,5 @@
 import kafkajs, { type Admin, type Kafka, type Producer } from "kafkajs";
-import { batchesOf, groupBy } from "./kafka/batches.js";
+import { batchesOf, groupBy } from "../batches.js";
 import { createKafka, type KafkaOptions, onceSettled, Reconnecting } from "./kafka/client.js";
 import { Membership } from "./kafka/membership.js";
 import { KafkaOffsets } from "./kafka/offsets.js";

@@ -1,4 +1,5 @@
 import { MessageChannel } from "node:worker_threads";
+import { batchesOf } from "../../platform/batches.js";
 import { urlRanges } from "../../platform/clickhouse/ranges.js";
 import { Sql, sql } from "../../platform/clickhouse/sql.js";
 import { messageOf } from "../../platform/errors.js";
@@ -14,8 +15,8 @@ import { recordsIn, rowsIn, type Slice } from "./slice.js";
 import type { WriterService } from "./writer-thread.js";
 
 const TOPIC_NAMES = SERVED_TOPICS.map(({ name }) => name);
-/** A story waits for the write in hand, so for this long after one, the bulk is written this few pages at a time. */
-const WHILE_NEWS_FLOWS = { ms: 300_000, pages: 64 };
+/** A story waits for the write in hand, so for this long after one, the bulk is written this much at a time. */
+const WHILE_NEWS_FLOWS = { ms: 300_000, bytes: 512 << 10 };
 
 export interface Searchers {
   /** Resolves once searches see all that the writer has stored. */
@@ -156,11 +157,10 @@ export class Follower {
       create: () => ({
         handle: async (input) => {
           const next = advanced(position, input.next);
-          const pages = input.encoded(pagesTokens);
-          while (performance.now() - this.urgentAt < WHILE_NEWS_FLOWS.ms && pages.length > WHILE_NEWS_FLOWS.pages) {
-            const some = pages.splice(0, WHILE_NEWS_FLOWS.pages);
-            await this.take((topic) => (topic === pagesTokens ? some : []));
-          }
+          const most = performance.now() - this.urgentAt < WHILE_NEWS_FLOWS.ms ? WHILE_NEWS_FLOWS.bytes : Infinity;
+          const pieces = [...batchesOf(input.encoded(pagesTokens), most, ({ length }) => length)];
+          const pages = pieces.pop() ?? [];
+          for (const some of pieces) await this.take((topic) => (topic === pagesTokens ? some : []));
           await this.take((topic) => (topic === pagesTokens ? pages : input.encoded(topic)), next);
           position = next;
           return new Output();

@@ -17,7 +17,7 @@ import type { CrawlRules } from "../../web/scope/crawl-rules.js";
 import { ParsePool } from "./pool.js";
 import type { Parsed } from "./worker.js";
 
-/** About 20 ms of work, which is as long as the fast lane waits for a thread. */
+/** About 20 ms of work. */
 const CHUNK = { bytes: 96 << 10, pages: 64 };
 const WRITES: readonly Topic[] = [
   pagesTokens,

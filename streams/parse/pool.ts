@@ -1,44 +1,24 @@
 import { availableParallelism } from "node:os";
 import PQueue from "p-queue";
-import { Piscina, queueOptionsSymbol, type TaskQueue } from "piscina";
+import { Piscina } from "piscina";
 import type { Settings } from "../../schemas/settings/settings.js";
-import type { Chunk, Parsed } from "./worker.js";
+import type { Chunk, Parsed, ParseThreadData } from "./worker.js";
 
 const DEADLINE_MS = 60_000;
-const IDLE_THREAD_MS = 60_000;
+const IDLE_MS = { bulk: 60_000, express: 600_000 };
 const HEAP = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 24 };
 
-type Task = Parameters<TaskQueue["push"]>[0];
-
-/** Chunks that wait for a thread, the urgent ones first. It holds only a few. */
-class Lanes implements TaskQueue {
-  private tasks: Task[] = [];
-
-  get size(): number {
-    return this.tasks.length;
-  }
-
-  push(task: Task): void {
-    const isUrgent = (each: Task) => Number((each[queueOptionsSymbol] as { urgent: boolean }).urgent);
-    this.tasks = [...this.tasks, task].sort((a, b) => isUrgent(b) - isUrgent(a));
-  }
-
-  shift(): Task | null {
-    return this.tasks.shift() ?? null;
-  }
-
-  remove(task: Task): void {
-    this.tasks = this.tasks.filter((other) => other !== task);
-  }
-}
+type Threads = Piscina<Chunk, Parsed>;
 
 /** The parse threads. A chunk that takes too long or too much memory costs its thread, and nothing else. */
 export class ParsePool {
   private static shared?: { pool: ParsePool; users: number };
-  private readonly threads: Piscina<Chunk, Parsed>;
+  private readonly threads: Threads;
+  /** For the fast lane while the bulk has the others. It runs only for some minutes after it was needed. */
+  private readonly express: Threads;
   private readonly queues: Record<"bulk" | "urgent", PQueue>;
 
-  /** The bulk and the fast lane share one pool, in which the fast lane goes first. */
+  /** The bulk and the fast lane share one pool. */
   static borrow(settings: Settings): { pool: ParsePool; giveBack(): Promise<void> } {
     ParsePool.shared ??= { pool: new ParsePool(settings), users: 0 };
     const shared = ParsePool.shared;
@@ -48,7 +28,7 @@ export class ParsePool {
       async giveBack() {
         if (--shared.users > 0) return;
         ParsePool.shared = undefined;
-        await shared.pool.threads.destroy();
+        await Promise.all([shared.pool.threads.destroy(), shared.pool.express.destroy()]);
       },
     };
   }
@@ -60,14 +40,21 @@ export class ParsePool {
       bulk: new PQueue({ concurrency: maxThreads * 2 }),
       urgent: new PQueue({ concurrency: maxThreads }),
     };
+    const common = { filename: new URL("./worker.js", import.meta.url).href, resourceLimits: HEAP };
+    const dataFor = (isBulk: boolean): ParseThreadData => ({ crawl, sites, news, isBulk });
     this.threads = new Piscina({
-      filename: new URL("./worker.js", import.meta.url).href,
-      workerData: { crawl, sites, news },
-      taskQueue: new Lanes(),
+      ...common,
+      workerData: dataFor(true),
       minThreads: 1,
       maxThreads,
-      idleTimeout: IDLE_THREAD_MS,
-      resourceLimits: HEAP,
+      idleTimeout: IDLE_MS.bulk,
+    });
+    this.express = new Piscina({
+      ...common,
+      workerData: dataFor(false),
+      minThreads: 0,
+      maxThreads: 1,
+      idleTimeout: IDLE_MS.express,
     });
   }
 
@@ -78,8 +65,9 @@ export class ParsePool {
       const abort = () => cutShort.abort();
       const deadline = setTimeout(abort, DEADLINE_MS);
       stopping.addEventListener("abort", abort);
+      const threads = urgent && this.queues.bulk.pending >= this.threads.maxThreads ? this.express : this.threads;
       try {
-        return await this.threads.run(Object.assign(chunk, { [queueOptionsSymbol]: { urgent } }), {
+        return await threads.run(chunk, {
           signal: cutShort.signal,
           transferList: [chunk.pages.bytes.buffer],
         });

@@ -19,10 +19,11 @@ export interface Parsed {
   values: Packed;
 }
 
-// Parsing can use all that is left over, and the main thread is on every story's way.
-giveWayToRunningThreads();
+export type ParseThreadData = Pick<Settings, "crawl" | "sites" | "news"> & { isBulk: boolean };
 
-const { crawl, sites, news } = Piscina.workerData as Pick<Settings, "crawl" | "sites" | "news">;
+const { crawl, sites, news, isBulk } = Piscina.workerData as ParseThreadData;
+// The bulk can use all that is left over, and the other threads are on every story's way.
+if (isBulk) giveWayToRunningThreads(10);
 const policies = policiesOf(sites);
 const { countryOf } = await createCountryFinder(crawl.ip_database);
 

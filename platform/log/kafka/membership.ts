@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Batch, Consumer, EachBatchPayload, Kafka } from "kafkajs";
 import type { KafkaSettings } from "../../../schemas/settings/cluster.js";
+import { batchesOf } from "../../batches.js";
 import type { Delivered, Position, Reader } from "../log.js";
 import { pause } from "../pause.js";
-import { batchesOf } from "./batches.js";
 import { kafkaUnavailable } from "./client.js";
 import type { KafkaTopics } from "./topics.js";
 
