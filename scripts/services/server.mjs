@@ -35,7 +35,10 @@ export class Server {
     const kill = () => child.kill("SIGKILL");
     process.on("exit", kill);
     this.child = child;
-    this.exited = once(child, "exit").then(() => process.off("exit", kill));
+    this.exited = once(child, "exit").then(([, signal]) => {
+      process.off("exit", kill);
+      if (signal === "SIGABRT" && !child.killed) return this.restart();
+    });
     for (const deadline = Date.now() + START_MS; !(await accepts(this.port)); await sleep(100)) {
       if (child.exitCode === null && child.signalCode === null && Date.now() < deadline) continue;
       throw new Error(`${this.name} did not start:\n${readFileSync(this.logFile, "utf8").slice(-2000)}`);
@@ -43,7 +46,16 @@ export class Server {
     return this;
   }
 
+  /** As a service manager would. chdb's engine is not made to be a server, and aborts now and then when it is one. */
+  async restart() {
+    console.error(`${this.name} aborted and is started again. ${readFileSync(this.logFile, "utf8").slice(-2000)}`);
+    this.restarting = this.start();
+    await this.restarting;
+    await this.exited;
+  }
+
   async stop(signal = "SIGKILL") {
+    await this.restarting;
     this.child?.kill(signal);
     await this.exited;
   }

@@ -82,7 +82,8 @@ export async function startFreshet(args = [], { data, env = {}, command = "start
     within,
   );
   const address = () => /http:\/\/\S+/.exec(running.stdout)?.[0];
-  await expect.poll(() => address() ?? running.child.exitCode, { timeout: 60_000, interval: 20 }).not.toBeNull();
+  const orItsLog = () => (address() || running.child.exitCode !== null ? "started or ended" : running.stderr);
+  await expect.poll(orItsLog, { timeout: 60_000, interval: 20 }).toBe("started or ended");
   expect(address(), running.stderr).toBeDefined();
   const stop = (signal = "SIGINT") => running.child.kill(signal) && running.ended;
   return { ...clientOf(address()), data: folder, running, stop };
