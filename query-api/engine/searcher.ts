@@ -21,6 +21,8 @@ import type { SearchRequest, SearchResult, SearchScope } from "./types.js";
 export { CorruptIndex };
 
 const SUGGESTING_HITS = 30;
+/** Enough for the postings of the commonest words, which most searches skip through. */
+const CACHE = { share: 1 / 8, leastMb: 64, mostMb: 512 };
 const NO_INDEX: Manifest = { epoch: "", segments: [], nextSegment: 0 };
 
 const stateOf = ({ epoch, segments }: Manifest) => `${epoch} ${segments}`;
@@ -39,7 +41,7 @@ export class Searcher {
     private readonly folder: string,
     private readonly settings: SearchSettings,
   ) {
-    this.cache = new PageCache(settings.memory_mb * 2 ** 20);
+    this.cache = new PageCache(this.cacheBytes(0));
     this.synonyms = new Synonyms(settings.synonyms);
     this.mostBoost = Math.max(1, ...settings.boosts.map(({ factor }) => factor));
     this.table = this.emptyTable();
@@ -103,6 +105,11 @@ export class Searcher {
     return this.vocabularies[audience];
   }
 
+  private cacheBytes(indexBytes: number): number {
+    const byDefault = Math.min(CACHE.mostMb, Math.max(CACHE.leastMb, (CACHE.share * indexBytes) / 2 ** 20));
+    return (this.settings.memory_mb ?? byDefault) * 2 ** 20;
+  }
+
   private latest(): Manifest {
     return readManifest(this.folder) ?? NO_INDEX;
   }
@@ -115,6 +122,7 @@ export class Searcher {
     const table = manifest.epoch === this.manifest.epoch ? this.table : this.emptyTable();
     for (const opened of table.catalog.open(manifest.segments)) table.add(opened);
     table.catalog.keepOnly(manifest.segments);
+    this.cache.growTo(this.cacheBytes(table.catalog.segments.reduce((sum, { file }) => sum + file.length, 0)));
     if (table !== this.table) {
       this.close();
       this.table = table;

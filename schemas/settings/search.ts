@@ -29,7 +29,9 @@ export const SearchSettings = z.strictObject({
     .number()
     .int()
     .min(1)
-    .default(64)
-    .describe("How much of the serving index each search thread keeps in memory. The rest is read from disk."),
+    .optional()
+    .describe(
+      "How much of the serving index each search thread keeps in memory. By default an eighth, from 64 to 512.",
+    ),
 });
 export type SearchSettings = z.infer<typeof SearchSettings>;

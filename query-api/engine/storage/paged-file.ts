@@ -24,10 +24,15 @@ interface Page {
 export class PageCache {
   private readonly pages: Page[] = [];
   private hand = 0;
-  private readonly capacity: number;
+  private capacity = 0;
 
   constructor(bytes: number) {
-    this.capacity = Math.ceil(bytes / PAGE_BYTES);
+    this.growTo(bytes);
+  }
+
+  growTo(bytes: number): void {
+    this.capacity = Math.max(this.capacity, Math.ceil(bytes / PAGE_BYTES));
+    if (this.pages.length < this.capacity) this.hand = this.pages.length;
   }
 
   add(page: Page): void {
