@@ -19,7 +19,7 @@ const LABEL = 2;
 const ANCHOR = 3;
 const CELLS = 4;
 /** Skipping through a list beats reading it once it is this many times as long as the candidates are many. */
-const SKIP_RATIO = 16;
+const SKIP_RATIO = 8;
 
 /**
  * What one search has found so far, in arrays by slot that serve search after search. A page's forms of a word and its
