@@ -63,7 +63,8 @@ export class HostGate {
     const pausedForMs = this.clock.pausedUntil - now;
     if (pausedForMs > LONGEST_HELD_PAUSE_MS) return { pausedForMs };
     if (this.inFlight >= ticket.perHost) return undefined;
-    const waitMs = this.clock.nextAt(ticket.delayMs) - now;
+    // A request that is not answered yet may have reached the server late, so the next keeps twice the distance.
+    const waitMs = this.clock.nextAt(ticket.delayMs * (this.inFlight > 0 ? 2 : 1)) - now;
     if (waitMs > 0) {
       this.timer = setTimeout(() => this.advance(), Math.ceil(waitMs));
       return undefined;
