@@ -9,7 +9,7 @@ const WINDOWS = [
 ];
 export const LONGEST_WINDOW_MS = 12 * HOUR;
 /** On a shelf this large, the older half is the past, even if it is only a minute old. */
-const LARGE_SHELF = 500;
+const LARGE_SHELF = 100;
 const MOST_SCANNED = { recent: 500, past: 1000 };
 const NEVER_SEEN = 0.05;
 /** However loud it is, one voice counts for no more than this many stories above the usual. */

@@ -32,6 +32,14 @@ function newsroomWith(bulletin, settings = {}) {
 }
 
 describe("a query's QDF", () => {
+  test("with only an hour of history, tells a steady word from a new one", () => {
+    const titleOf = (at) => (at < 5 ? "Weir" : at % 10 === 0 ? "Weather" : "Notice");
+    const stories = times(200, (at) => story(at, { site: at % 19, age: (at * HOUR) / 200, title: titleOf(at) }));
+    const { qdf } = newsroomWith({ stories });
+    expect(qdf("weather")).toBe(0);
+    expect(qdf("weir")).toBeGreaterThan(0.5);
+  });
+
   test("grows with the number of sources, and one loud source never makes a clear burst", () => {
     const qdfOf = (count, site) => newsroomWith({ stories: times(count, (at) => story(at, { site })) }).qdf("weirs");
     expect(qdfOf(1)).toBe(0);
