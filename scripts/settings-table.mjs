@@ -16,7 +16,7 @@ function rowsOf({ properties = {} }, prefix = "") {
 }
 
 // The formatter pads the table.
-const unpadded = (text) => text.replace(/[ -]+/g, "");
+const unpadded = (text) => text.replace(/ +/g, " ").replace(/-{3,}/g, "---");
 
 const stored = readFileSync(page, "utf8");
 const rows = rowsOf(z.toJSONSchema(Settings, { io: "input" }));

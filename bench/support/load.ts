@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { parentPort, Worker, workerData } from "node:worker_threads";
+import { startThread } from "../../platform/threads.js";
+import type { LoadService } from "./load-thread.js";
 
 export interface Timing {
   perSecond: number;
@@ -87,11 +88,6 @@ export async function timeRequestsApart(
   requests: Buffer[],
   load: Load & { lasting: number },
 ): Promise<Timing> {
-  const worker = new Worker(new URL(import.meta.url), { workerData: { port, requests: requests.map(String), load } });
-  return (await once(worker, "message"))[0];
-}
-
-if (workerData?.requests) {
-  const requests = (workerData.requests as string[]).map((request) => Buffer.from(request));
-  parentPort?.postMessage(await timeRequests(workerData.port, requests, workerData.load));
+  const { service, terminate } = startThread<LoadService>(new URL("./load-thread.js", import.meta.url));
+  return service.timeRequests(port, requests.map(String), load).finally(terminate);
 }

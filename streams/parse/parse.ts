@@ -1,3 +1,4 @@
+import { batchesOf } from "../../platform/batches.js";
 import { Output, type Processor } from "../../platform/runner/processor.js";
 import { pack, unpack } from "../../platform/threads.js";
 import { PageFetched, UrlScheduled } from "../../schemas/records/crawl.js";
@@ -29,19 +30,7 @@ const WRITES: readonly Topic[] = [
   newsRealtime,
 ];
 
-function chunksOf(pages: Buffer[]): Buffer[][] {
-  const chunks: Buffer[][] = [];
-  let bytes = Number.POSITIVE_INFINITY;
-  for (const page of pages) {
-    if (bytes + page.length > CHUNK.bytes || chunks[chunks.length - 1].length === CHUNK.pages) {
-      chunks.push([]);
-      bytes = 0;
-    }
-    chunks[chunks.length - 1].push(page);
-    bytes += page.length;
-  }
-  return chunks;
-}
+const chunksOf = (pages: Buffer[]) => [...batchesOf(pages, CHUNK.bytes, ({ length }) => length, CHUNK.pages)];
 
 /** Reads fetched pages, sitemaps and feeds on worker threads. */
 export const parseStage = (name: string, reads: Topic<PageFetched>, urgent: boolean): Processor<Context> => ({
