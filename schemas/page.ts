@@ -7,6 +7,8 @@ export interface Block {
   level: number;
   /** The fragment that leads a browser to this heading or definition, or "". */
   fragment: string;
+  /** Where in the text its author left a bookmark for links to lead to. -1 is between this block and the one before. */
+  bookmarks?: number[];
 }
 
 export interface Link {
@@ -16,6 +18,8 @@ export interface Link {
   /** `nofollow`, `ugc` or `sponsored`. */
   nofollow: boolean;
   inMenu: boolean;
+  /** It repeats a link whose own text says nothing, with the words around that link as its text. */
+  isContext: boolean;
 }
 
 /** A document of any format, as the readers in text/reading give it. Unknown values are "" or 0. */

@@ -28,7 +28,7 @@ SELECT
   term,
   url,
   frequency,
-  arrayMap(o -> bitShiftRight(o, 6), own) AS positions,
+  arrayMap(o -> bitShiftRight(o, 7), own) AS positions,
   arrayMap(o -> ['body', 'body', 'body', 'link', 'heading', 'heading', 'definition', 'description', 'title', 'url', 'boilerplate'][bitAnd(o, 15) + 1], own) AS fields
 FROM (SELECT url, terms, counts, occurrences FROM freshet.page_tokens FINAL WHERE NOT removed AND notEmpty(counts))
 ARRAY JOIN

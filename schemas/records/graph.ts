@@ -2,6 +2,7 @@ import { array, boolean, double, int, record, string, time, type ValueOf } from 
 
 export const LINK_NOFOLLOW = 1;
 export const LINK_IN_MENU = 2;
+export const LINK_CONTEXT = 4;
 
 export const PARITY_INTS = 16;
 export const MIN_HASHES = 32;

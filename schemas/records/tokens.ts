@@ -23,7 +23,9 @@ export const FIELD_MASK = 15;
 export const PIECE = 16;
 /** Set where the word is written all in capitals. */
 export const CAPITALS = 32;
-export const POSITION_SHIFT = 6;
+/** Set near a bookmark, which is where an index or a cross-reference sends its readers. */
+export const BOOKMARKED = 64;
+export const POSITION_SHIFT = 7;
 export const FLAGS_MASK = (1 << POSITION_SHIFT) - 1;
 
 /** What the analyser makes of a page. */
@@ -32,7 +34,7 @@ const analysis = {
   terms: string,
   /** For each term, how many of `occurrences` are its own. */
   counts: array(int),
-  /** Term after term, in rising order: `position << POSITION_SHIFT | CAPITALS | PIECE | field`. */
+  /** Term after term, in rising order: `position << POSITION_SHIFT | BOOKMARKED | CAPITALS | PIECE | field`. */
   occurrences: array(int),
   /** The text that snippets are cut from, one passage a line. */
   text: string,

@@ -41,7 +41,8 @@ export async function readDocument(page: PageFetched, around: Surroundings, outp
   const { url } = task;
   const read = await readPage({ url, contentType, contentLanguage, body: unpackBody(page.body) });
   const { noindex, nofollow } = directivesOf(page.robotsHeader, read.robotsMeta);
-  for (const link of page.links) read.links.push({ url: link, text: "", nofollow: false, inMenu: false });
+  for (const link of page.links)
+    read.links.push({ url: link, text: "", nofollow: false, inMenu: false, isContext: false });
   if (nofollow) for (const link of read.links) link.nofollow = true;
   follow(page, read, output);
 

@@ -47,6 +47,27 @@ describe("order", () => {
     expect([found("MERGE")[0], found("merge")[0]]).toEqual(["1", "2"]);
   });
 
+  test("it finds them among many that say the word more often in small letters", async () => {
+    const others = many(40, (n) => page(`${n}`, "", "ask who comes and who goes"));
+    const { found } = await testIndex([page("agency", "", "a report by the WHO says so"), ...others]);
+    expect(found("WHO")[0]).toBe("agency");
+  });
+
+  test("a word at a bookmark leads, though not ahead of a heading, nor where everything has a bookmark", async () => {
+    const marked = (text) => ({ text, bookmarks: [-1] });
+    const { found } = await testIndex([
+      page("heading", "", [...filler(9), heading("How to open a sluice", "s")]),
+      page("marked", "", [...filler(9), marked(text)]),
+      page("twice", "", [text, ...filler(8), text]),
+      page(
+        "everywhere",
+        "",
+        [...filler(9), text].map((each) => ({ text: each, bookmarks: [-1, 10, 20] })),
+      ),
+    ]);
+    expect(found("sluice")).toEqual(["heading", "marked", "twice", "everywhere"]);
+  });
+
   test("one site does not crowd out another that answers as well", async () => {
     const { found } = await testIndex([
       ...many(40, (n) => page(`${n}`, "", text)),

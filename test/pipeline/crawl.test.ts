@@ -175,3 +175,13 @@ test("sitemaps are found, and copies of one page give one result", async () => {
     duplicate_of: `${site.origin}/in/beaver`,
   });
 });
+
+test("the words around a vague link find its target, and are no row of the links view", async () => {
+  const site = await startSite({
+    "/": '<title>Home</title><p>Mooring fees are in <a href="/rates">Table 3</a>.',
+    "/rates": "<title>Rates</title><p>Ten pounds a night.",
+  });
+  const freshet = await crawled([site.origin]);
+  expect(await freshet.paths("mooring")).toEqual(["/", "/rates"]);
+  expect(await freshet.sql("SELECT anchor FROM links")).toEqual([{ anchor: "Table 3" }]);
+});

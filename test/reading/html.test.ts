@@ -62,7 +62,11 @@ test("headings and defined terms carry the fragment that leads to them", async (
     <section id=diet><h2>Diet</h2><dl><dt id=vole>vole<dd>A rodent.</dl><p>A <dfn id=pellet>pellet</dfn> is coughed up.
     </section><a name=nests></a><h3>Nests</h3><p id=other>Text<h3>Eggs</h3>`);
   expect(page.description).toBe("All owls");
-  expect(page.blocks.filter(({ role }) => role !== "body").map(Object.values)).toEqual([
+  expect(
+    page.blocks
+      .filter(({ role }) => role !== "body")
+      .map(({ text, role, level, fragment }) => [text, role, level, fragment]),
+  ).toEqual([
     ["Owls", "heading", 1, "top"],
     ["Diet", "heading", 2, "diet"],
     ["vole", "definition", 0, "vole"],
@@ -104,7 +108,7 @@ test("links are resolved, marked and listed once for each text", async () => {
     <a href=" tern#eggs ">Tern</a> <a href=tern>Sea swallow</a> <a href="?a=1&amp;copy=2&utm_source=x"><img alt=Map></a>
     <a rel="noopener UGC" href=//ads.test>Ad</a> <a rel=sponsored href=s>S</a> <a href=#top>Top</a>
     <a href=mailto:a@b.test>Mail</a> <a href=javascript:x>Run</a> <a hidden href=h href=other>Secret</a>`);
-  expect(links.map(Object.values)).toEqual([
+  expect(links.map(({ url, text, nofollow, inMenu }) => [url, text, nofollow, inMenu])).toEqual([
     ["https://birds.test/birds/tern", "Tern", false, false],
     ["https://birds.test/", "Home", false, true],
     ["https://birds.test/birds/tern", "Sea swallow", false, false],
@@ -166,4 +170,26 @@ test("the Content-Language header counts when the page declares none", async () 
 
 test("a piece of HTML becomes one line of text", () => {
   expect(plainTextOf("<p>A <dfn>vole</dfn> &amp; a</p><p>mouse<script>x</script>")).toBe("A vole & a mouse");
+});
+
+test.each([
+  ["between blocks", '<p>a</p><a id="x"></a><div></div><p>b', [undefined, [-1]]],
+  ["within one", '<p><a name=x></a> One,  <span id="y"></span>two<a id=z></a>', [[0, 4, 8]]],
+  [
+    "none in a link, around text or in a listing",
+    "<p><a id=x href=y></a><span id=z>a</span><pre><a id=1></a>b",
+    [undefined, undefined],
+  ],
+])("bookmarks: %s", async (_, html, expected) => {
+  expect((await read(html)).blocks.map(({ bookmarks }) => bookmarks)).toEqual(expected);
+});
+
+test("a link that says nothing comes with the whole words around it", async () => {
+  const { links } = await read(`<p>${"padding ".repeat(20)}Tides are in <a href=a>Section 4.2</a>, with charts.
+    <p>For fares, <a href=b>click here</a>.<p>See <a href=c>the ferry times</a> too.
+    <p>Cheap pills <a href=d rel=ugc>here</a><p><a href=e>3</a>`);
+  expect(links.filter(({ isContext }) => isContext).map(({ url, text }) => [url.at(-1), text])).toEqual([
+    ["a", `${"padding ".repeat(8)}Tides are in , with charts.`],
+    ["b", "For fares, ."],
+  ]);
 });

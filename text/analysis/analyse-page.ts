@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from "node:querystring";
 import type { Block, ReadPage } from "../../schemas/page.js";
-import { type Analysis, CAPITALS, FIELD, PIECE, POSITION_SHIFT } from "../../schemas/records/tokens.js";
+import { type Analysis, BOOKMARKED, CAPITALS, FIELD, PIECE, POSITION_SHIFT } from "../../schemas/records/tokens.js";
 import { type Layout, layoutOf, throughout } from "./fields.js";
 import { Passages } from "./passages.js";
 import { TermTable } from "./term-table.js";
@@ -11,6 +11,10 @@ import { ALL_CAPITALS, SPAN, SPAN_KIND, Spans, STARTS_TOKEN } from "./tokens.js"
 const BLOCK_GAP = 4;
 /** An occurrence must fit in a small integer. */
 const LAST_POSITION = 2 ** (30 - POSITION_SHIFT) - 2 ** 16;
+/** How many positions around a bookmark it speaks for. */
+const BOOKMARK_REACH = { before: 10, after: 24 };
+/** A page with more bookmarks for its length has them on everything, and so singles nothing out. */
+const LEAST_POSITIONS_A_BOOKMARK = 12;
 
 /** A page's terms as they come, in a flat list that is sorted by term at the end. It serves page after page. */
 class Occurrences {
@@ -19,8 +23,10 @@ class Occurrences {
   /** Pairs of a term's number and an occurrence. */
   private pairs = new Int32Array(2 ** 16);
   private used = 0;
+  private readonly bookmarks: number[] = [];
 
   clear(): void {
+    this.bookmarks.length = 0;
     this.terms.clear();
     this.position = this.used = 0;
   }
@@ -46,7 +52,29 @@ class Occurrences {
     this.position = Math.min(position + BLOCK_GAP, LAST_POSITION);
   }
 
+  /** Notes the bookmarks of the text that is added next. */
+  bookmark(places: number[], spans: Spans): void {
+    let { position } = this;
+    let span = 0;
+    for (const place of places) {
+      for (; span < spans.count && spans.start(span) < place; span++)
+        if ((spans.flags(span) & SPAN_KIND) === SPAN.word) position++;
+      this.bookmarks.push(position);
+    }
+  }
+
+  private flagBookmarked(): void {
+    const { pairs, used, bookmarks } = this;
+    if (bookmarks.length * LEAST_POSITIONS_A_BOOKMARK > this.position) return;
+    for (let at = 1, next = 0; at < used && next < bookmarks.length; at += 2) {
+      const position = pairs[at] >> POSITION_SHIFT;
+      while (next < bookmarks.length && bookmarks[next] + BOOKMARK_REACH.after <= position) next++;
+      if (next < bookmarks.length && bookmarks[next] - BOOKMARK_REACH.before <= position) pairs[at] |= BOOKMARKED;
+    }
+  }
+
   byTerm(): Pick<Analysis, "terms" | "counts" | "occurrences"> {
+    this.flagBookmarked();
     const { pairs, used, terms } = this;
     const counts = new Array<number>(terms.size).fill(0);
     for (let at = 0; at < used; at += 2) counts[pairs[at]]++;
@@ -86,6 +114,7 @@ export function analysePage(url: string, page: PageText): Analysis {
     const text = composed(block.text);
     spans.read(text);
     passages.startBlock(block, text, occurrences.position);
+    if (block.bookmarks) occurrences.bookmark(block.bookmarks, spans);
     occurrences.add(text, spans, layout ?? layoutOf(block, text, spans, linkTexts), passages);
     passages.endBlock();
   };

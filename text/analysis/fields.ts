@@ -32,7 +32,12 @@ function endOfFirstToken(spans: Spans): number {
 }
 
 /** How much each part of a block of main text says about its page. */
-export function layoutOf({ role }: Block, text: string, spans: Spans, linkTexts: ReadonlySet<string>): Layout {
+export function layoutOf(
+  { role, bookmarks }: Block,
+  text: string,
+  spans: Spans,
+  linkTexts: ReadonlySet<string>,
+): Layout {
   if (spans.count === 0) return throughout(FIELD.body);
   if (text.length <= LONGEST_LINK && linkTexts.has(text)) return throughout(FIELD.link);
   if (role === "heading")
@@ -43,6 +48,7 @@ export function layoutOf({ role }: Block, text: string, spans: Spans, linkTexts:
     const cut = text.slice(firstEnd, LONGEST_NAME).search(/[(=:[—–]/);
     return { lead: FIELD.definition, leadEnd: cut < 0 ? LONGEST_NAME : firstEnd + cut, rest: FIELD.body };
   }
+  if (bookmarks?.includes(0)) return { lead: FIELD.definition, leadEnd: firstEnd, rest: FIELD.body };
   const isEntry = firstEnd === text.length || text[firstEnd + (text[firstEnd] === " " ? 1 : 0)] === "(";
   return { lead: isEntry ? FIELD.entry : FIELD.opening, leadEnd: firstEnd, rest: FIELD.body };
 }

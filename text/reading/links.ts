@@ -40,7 +40,7 @@ export class LinkList {
     return Math.max(this.links.length, this.targets.size) >= MAX_LINKS || this.characters > MAX_LINK_CHARACTERS;
   }
 
-  add(href: string, spelledText = "", nofollow = false, inMenu = false): void {
+  add(href: string, spelledText = "", nofollow = false, inMenu = false, isContext = false): void {
     const hash = href.indexOf("#");
     if (hash === 0 || href === "" || this.isFull()) return;
     const url = this.resolve(hash < 0 ? href : href.slice(0, hash));
@@ -51,9 +51,10 @@ export class LinkList {
     if (twin) {
       twin.nofollow &&= nofollow;
       twin.inMenu &&= inMenu;
+      twin.isContext &&= isContext;
       return;
     }
-    const link = { url, text, nofollow, inMenu };
+    const link = { url, text, nofollow, inMenu, isContext };
     this.links.push(link);
     if (known) this.characters += url.length;
     if (known) known.others = (known.others ?? new Map()).set(text, link);

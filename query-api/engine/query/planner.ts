@@ -2,6 +2,7 @@ import { isStopWord, languageOfStopWords } from "../../../text/analysis/stop-wor
 import { termsOf, type Unit, unitsOf } from "../../../text/analysis/words.js";
 import { rarity } from "../ranking/formulas.js";
 import { WEIGHTS } from "../ranking/weights.js";
+import { capitalsKey, topicKey } from "../storage/keys.js";
 import type { Clause, ParsedQuery } from "./parse.js";
 import { MAX_WORDS, type Need, type Phrase, type Plan, type PlannedWord, TOPIC_BIT } from "./plan.js";
 import type { Synonyms } from "./synonyms.js";
@@ -110,7 +111,7 @@ class Planner {
     );
     const isRequired = ({ bit }: PlannedWord) => Number((bit & required) !== 0);
     const inOrder = [...this.words.values()].sort((a, b) => isRequired(b) - isRequired(a) || b.weight - a.weight);
-    this.result.words = [this.topicOf(all), ...inOrder];
+    this.result.words = [this.topicOf(all), ...this.inCapitals(isShort(all) ? all : []), ...inOrder];
     return this.result;
   }
 
@@ -217,8 +218,20 @@ class Planner {
 
   private topicOf(units: Unit[]): PlannedWord {
     const weight = WEIGHTS.topic * this.result.needs.reduce((sum, need) => sum + need.weight, 0);
-    const lists = units.length > 0 ? this.vocabulary.about(units) : [];
+    const lists = units.length > 0 ? this.vocabulary.listsOf(topicKey(units)) : [];
     return { label: "the whole query as a title or anchor", lists, pages: 0, weight, bit: TOPIC_BIT };
+  }
+
+  /** Like the topic, these add to a page's score but make no page match. */
+  private inCapitals(units: Unit[]): PlannedWord[] {
+    const typed = units.filter(({ term, capitals }) => capitals && this.words.has(term));
+    return typed.slice(0, MAX_WORDS - this.words.size).map(({ term, typed: label }, at) => ({
+      label: `${label} in capitals`,
+      lists: this.vocabulary.listsOf(capitalsKey(term)),
+      pages: 0,
+      weight: WEIGHTS.capitals * this.rarity(term),
+      bit: 1 << (this.words.size + at),
+    }));
   }
 
   private addSteps(units: Unit[], stopWords: Set<Unit>): void {

@@ -1,10 +1,9 @@
 import { fold } from "../../../text/analysis/fold.js";
 import { memo } from "../../../text/analysis/memo.js";
 import { stem, stemmerFor } from "../../../text/analysis/stem.js";
-import type { Unit } from "../../../text/analysis/words.js";
 import type { Audience, PageTable } from "../page-table.js";
 import type { Entry } from "../storage/dictionary.js";
-import { stemmerOfKey, stemPrefix, termOfKey, topicKey } from "../storage/keys.js";
+import { stemmerOfKey, stemPrefix, termOfKey } from "../storage/keys.js";
 import type { Segment } from "../storage/segment.js";
 import { likeliestOf, nearWords } from "./spelling.js";
 
@@ -75,9 +74,8 @@ export class Vocabulary {
     return this.counted(lists);
   });
 
-  /** The pages whose title, or the text of a link to them, says the same as these words. */
-  about(units: Unit[]): List[] {
-    const key = topicKey(units);
+  /** The postings of a key that is no term. */
+  listsOf(key: string): List[] {
     const lists: List[] = [];
     for (const segment of this.segments) {
       const entry = segment.dictionary.get(key);

@@ -1,4 +1,4 @@
-import { CAPITALS, FIELD, FIELD_MASK, FLAGS_MASK } from "../../../schemas/records/tokens.js";
+import { BOOKMARKED, CAPITALS, FIELD, FIELD_MASK, FLAGS_MASK } from "../../../schemas/records/tokens.js";
 import type { Plan, Step } from "../query/plan.js";
 import type { Catalog } from "../storage/catalog.js";
 import { OTHER_FORM, READ_SHIFT } from "../storage/postings.js";
@@ -27,7 +27,8 @@ export const UNREAD: Reading = { nearness: 0, bestPlace: 0, position: 0 };
 
 /** No reading's bonuses add up to more. */
 export function mostBonus({ steps, manner }: Plan): number {
-  const perWeight = manner.adjacent + manner.near + manner.bestPlace * MOST_EMPHASIS;
+  const perWeight =
+    manner.adjacent + manner.near + manner.bestPlace * MOST_EMPHASIS + manner.dwelling + manner.signpost;
   return steps.reduce((sum, { weight }) => sum + weight * perWeight, 0);
 }
 
@@ -41,6 +42,10 @@ function worthTable(capitals: boolean): Float64Array {
   });
 }
 
+const SIGNPOSTS: number[] = [FIELD.title, FIELD.heading, FIELD.shortHeading];
+const IS_SIGNPOST = Uint8Array.from({ length: FLAGS_MASK + 1 }, (_, flags) =>
+  Number(flags & BOOKMARKED || SIGNPOSTS.includes(flags & FIELD_MASK)),
+);
 const MOST_EMPHASIS = Math.max(...Object.values(WEIGHTS.emphasis));
 const WORTH = [worthTable(false), worthTable(true)];
 const worthOf = ({ capitals }: Step) => WORTH[capitals ? 1 : 0];
@@ -74,7 +79,27 @@ class Reader {
       pivots++;
     }
     reading.bestPlace *= this.plan.manner.bestPlace;
+    for (let step = 0; step < steps.length; step++) reading.bestPlace += this.prominence(step, reading.position);
     return reading;
+  }
+
+  /** Whether the page dwells on a word around its best place, and whether it has the word on a signpost. */
+  private prominence(step: number, place: number): number {
+    const { occurrences } = scratch;
+    const worth = worthOf(this.steps[step]);
+    const from = (place - WEIGHTS.dwellingReach + 1) << READ_SHIFT;
+    const to = (place + WEIGHTS.dwellingReach) << READ_SHIFT;
+    let dwelling = 0;
+    let signpost = 0;
+    for (let at = this.bounds[step], end = this.bounds[step + 1]; at < end; at++) {
+      const occurrence = occurrences[at];
+      if (occurrence >= from && occurrence < to) dwelling += Math.min(1, worth[occurrence & TAGS]);
+      if (IS_SIGNPOST[occurrence & FLAGS_MASK]) signpost = Math.max(signpost, worth[occurrence & TAGS]);
+    }
+    const { manner } = this.plan;
+    const sum =
+      manner.dwelling * saturate(dwelling, WEIGHTS.dwellingSaturation) + manner.signpost * Math.min(1, signpost);
+    return this.steps[step].weight * sum;
   }
 
   /** Of a word to the one before it in the query. */

@@ -83,9 +83,9 @@ function guestsBeside({ table, scorer, tally }: Search, found: Keyed, best: numb
 /** Links to a page are places too: one that says the whole query, or any for a page that has the words nowhere else. */
 function leastPlace({ steps, manner }: Plan, mask: number, reading: Reading): number {
   if (mask & TOPIC_BIT)
-    return manner.bestPlace * WEIGHTS.topicEmphasis * steps.reduce((sum, { weight }) => sum + weight, 0);
+    return (manner.bestPlace * WEIGHTS.topicEmphasis + manner.signpost) * steps.reduce((sum, { weight }) => sum + weight, 0);
   if (reading.bestPlace > 0 || reading === UNREAD || steps.length === 0) return 0;
-  return manner.bestPlace * WEIGHTS.emphasis.link * Math.min(...steps.map(({ weight }) => weight));
+  return (manner.bestPlace + manner.dwelling) * WEIGHTS.emphasis.link * Math.min(...steps.map(({ weight }) => weight));
 }
 
 function scored({ plan, scorer, tally }: Search, slot: number, reading: Reading, isSayer: boolean): Ranked {

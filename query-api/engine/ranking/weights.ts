@@ -1,4 +1,4 @@
-import { FIELD, FIELD_MASK, FLAGS_MASK, PIECE } from "../../../schemas/records/tokens.js";
+import { BOOKMARKED, FIELD, FIELD_MASK, FLAGS_MASK, PIECE } from "../../../schemas/records/tokens.js";
 
 type ByField = Record<keyof typeof FIELD, number>;
 
@@ -16,13 +16,17 @@ export interface Manner {
   near: number;
   /** The one place in the page where the query's words gather most. */
   bestPlace: number;
+  /** How often the words come again around that place. */
+  dwelling: number;
+  /** A word at a place that readers are sent to: the title, a heading or a bookmark. */
+  signpost: number;
 }
 
 /** Every number that shapes the order of results. */
 export const WEIGHTS = {
   /**
    * What one occurrence adds to a posting: to its text weight, which counts for less on a long page, and to its label
-   * weight, which does not. These and `piece` are folded into the index, so a change needs a new format number.
+   * weight, which does not. These, `bookmarked` and `piece` are folded into the index, so a change needs a new format number.
    */
   text: {
     body: 1,
@@ -47,15 +51,17 @@ export const WEIGHTS = {
     definition: 4,
     description: 0,
     title: 2,
-    url: 1,
+    url: 2.5,
     boilerplate: 0,
   },
+  /** What standing near a bookmark adds to an occurrence's label weight. */
+  bookmarked: 1,
   /** A piece of a longer word, against the word alone. */
   piece: 0.25,
 
   /** BM25's k1 and b. */
   saturation: 1.8,
-  lengthEffect: 0.45,
+  lengthEffect: 0.55,
   labelSaturation: 2.5,
   anchorSaturation: 2,
   /** An anchor also counts as this much of the page's own text. */
@@ -67,8 +73,10 @@ export const WEIGHTS = {
   joined: 0.5,
   /** Two words of the query found written as one. */
   compound: 0.3,
+  /** A word that was typed in capitals and is found so, on top of the word itself. */
+  capitals: 1,
   /** The whole query as a title or as an anchor's text. */
-  topic: 0.6,
+  topic: 0.5,
 
   /** A query of up to this many words is a look-up, in which a page with all of them beats any page without. */
   shortQuery: 4,
@@ -76,12 +84,24 @@ export const WEIGHTS = {
     prefersComplete: true,
     otherForm: 0.75,
     label: 0.5,
-    anchor: 0.6,
+    anchor: 0.45,
     adjacent: 0.35,
     near: 0.1,
     bestPlace: 0.35,
+    dwelling: 0.8,
+    signpost: 1,
   },
-  question: { prefersComplete: false, otherForm: 1, label: 0.2, anchor: 0.6, adjacent: 0.2, near: 0.1, bestPlace: 0.1 },
+  question: {
+    prefersComplete: false,
+    otherForm: 1,
+    label: 0.2,
+    anchor: 0.6,
+    adjacent: 0.2,
+    near: 0.1,
+    bestPlace: 0.1,
+    dwelling: 0,
+    signpost: 0.1,
+  },
 
   authority: 0.02,
   trust: 0.05,
@@ -102,15 +122,17 @@ export const WEIGHTS = {
     definition: 2.5,
     description: 1,
     title: 2,
-    url: 1,
+    url: 2.5,
     boilerplate: 0.3,
   },
   /** A link whose text is the whole query is a place too. */
-  topicEmphasis: 1.5,
+  topicEmphasis: 1,
   /** A word that was typed in capitals and is not written so, and the other way round. */
-  lacksCapitals: 0.35,
-  hasCapitals: 0.75,
+  lacksCapitals: 0.25,
+  hasCapitals: 0.6,
   placeReach: 8,
+  dwellingReach: 60,
+  dwellingSaturation: 2,
   stopWord: 0.5,
   /** For the best page of each site. */
   variety: 0.08,
@@ -124,10 +146,10 @@ export const FORM_PARTS = 8;
 export const SLOWNESS_STEPS = [2_000, 5_000];
 
 /** A weight for each field, as a table by an occurrence's flags. */
-export function byFlags(weights: ByField): Float64Array {
+export function byFlags(weights: ByField, bookmarked = 0): Float64Array {
   const names = Object.keys(FIELD) as (keyof ByField)[];
   return Float64Array.from({ length: FLAGS_MASK + 1 }, (_, flags) => {
     const name = names.find((each) => FIELD[each] === (flags & FIELD_MASK)) ?? "body";
-    return weights[name] * (flags & PIECE ? WEIGHTS.piece : 1);
+    return (weights[name] + (flags & BOOKMARKED ? bookmarked : 0)) * (flags & PIECE ? WEIGHTS.piece : 1);
   });
 }

@@ -13,6 +13,7 @@ const SEPARATOR = "\x01";
 const TITLE = "\x02";
 const ADDRESS = "\x03";
 const TOPIC = "\x04";
+const CAPITALS = "\x05";
 const NO_STEMMER = "--";
 const MAX_TITLE_LENGTH = 100;
 
@@ -46,6 +47,9 @@ export function stemmerOfKey(key: string): string {
 
 /** A whole title, given as its folded words. */
 export const titleKey = (words: string[]): string => TITLE + toBinary(words.join(" ")).slice(0, MAX_TITLE_LENGTH);
+
+/** A term where it is written all in capitals. */
+export const capitalsKey = (term: string): string => CAPITALS + toBinary(term);
 
 const hashOfStem = memo(20_000, (folded) => crc32(stem(folded)));
 

@@ -1,12 +1,12 @@
 import type { PageAnchors, RankUpdated } from "../../../schemas/records/graph.js";
-import { FLAGS_MASK, type PageTokens } from "../../../schemas/records/tokens.js";
+import { CAPITALS, FLAGS_MASK, type PageTokens } from "../../../schemas/records/tokens.js";
 import { latinStemmerOf } from "../../../text/analysis/stem.js";
 import { spell, spelled } from "../../../text/analysis/terms.js";
 import { SPAN, SPAN_KIND, Spans } from "../../../text/analysis/tokens.js";
 import { unitsOf, wordsOf } from "../../../text/analysis/words.js";
 import { byFlags, SLOWNESS_STEPS, STORED_PARTS, WEIGHTS } from "../ranking/weights.js";
 import { ByteWriter } from "../storage/bytes.js";
-import { addressKey, titleKey, topicKey } from "../storage/keys.js";
+import { addressKey, capitalsKey, titleKey, topicKey } from "../storage/keys.js";
 import { writeOccurrences } from "../storage/postings.js";
 import type { Profile, SegmentWriter } from "../storage/segment.js";
 import { writeStoredPage } from "../storage/stored-page.js";
@@ -21,6 +21,7 @@ const TITLE_SEPARATOR = /\s[-|–—·•:»]+\s/;
 const NUMBERING = /^(?:\p{L}+\s(?=\S+\.\s))?(?:[A-Z]|\d+)\.[\d.]*\s+/u;
 const MAX_ANCHOR_WEIGHT = 1000;
 const LONGEST_TOPIC = 80;
+const LONGEST_IN_CAPITALS = 10;
 const NEWLINE = 10;
 
 const spans = new Spans();
@@ -41,7 +42,7 @@ function addNames({ title: written }: PageTokens, keys: Inverter): void {
 }
 
 export function pageEncoder(): Encoder<PageTokens> {
-  const [textWeights, labelWeights] = [byFlags(WEIGHTS.text), byFlags(WEIGHTS.labels)];
+  const [textWeights, labelWeights] = [byFlags(WEIGHTS.text), byFlags(WEIGHTS.labels, WEIGHTS.bookmarked)];
 
   /** Returns the page's length, in stored weight. */
   function addTerms({ terms: lines, counts, occurrences, language }: PageTokens, keys: Inverter): number {
@@ -56,13 +57,22 @@ export function pageEncoder(): Encoder<PageTokens> {
       while (termEnd < terms.length && buffer[termEnd] !== NEWLINE) termEnd++;
       let text = 0;
       let label = 0;
+      let capitals = 0;
       for (let at = start; at < end; at++) {
+        if (occurrences[at] & CAPITALS) capitals++;
         text += textWeights[occurrences[at] & FLAGS_MASK];
         label += labelWeights[occurrences[at] & FLAGS_MASK];
       }
       writeOccurrences(keys.positions, occurrences, start, end);
       const key = keys.lexicon.numberOfTerm(known, buffer, termStart, termEnd);
       keys.add(key, Math.ceil(STORED_PARTS * text), Math.round(STORED_PARTS * label));
+      // A name such as MAX_SIZE is hardly ever written otherwise, and there are very many of them.
+      if (capitals > 0 && termEnd - termStart <= LONGEST_IN_CAPITALS)
+        keys.add(
+          keys.lexicon.numberOfKey(capitalsKey(buffer.toString("utf8", termStart, termEnd))),
+          STORED_PARTS * capitals,
+          0,
+        );
       length += text;
       start = end;
       termStart = termEnd + 1;

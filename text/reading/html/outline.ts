@@ -2,7 +2,9 @@ import type { Block } from "../../../schemas/page.js";
 import { MAX_ANCHOR_CHARACTERS, MAX_BLOCKS, MAX_TEXT_CHARACTERS } from "../limits.js";
 import { tidy } from "../tidy.js";
 import type { Attributes } from "./attributes.js";
+import { Bookmarks } from "./bookmarks.js";
 import { hidesText, noteControlledIds } from "./hidden.js";
+import { contextOf } from "./link-context.js";
 import { type MarkupListener, walkMarkup } from "./markup.js";
 import { Metadata } from "./metadata.js";
 import { createRegion, type Region } from "./regions.js";
@@ -15,6 +17,10 @@ export interface Anchor {
   rel: string;
   hidden: boolean;
   region: Region;
+  /** Where it starts in its block. */
+  start: number;
+  /** The words around it, where its own say nothing. */
+  context: string;
 }
 
 /** An open heading or `dt`. */
@@ -53,6 +59,7 @@ export class Outline implements MarkupListener {
   private noscriptDepth = 0;
   private anchorDepth = 0;
   private anchor: Anchor | undefined;
+  private anchorsInEarlierBlocks = 0;
   private justLeftAnchor = false;
   private label: Label | undefined;
   private capture: Capture | undefined;
@@ -64,6 +71,7 @@ export class Outline implements MarkupListener {
   /** The id that leads to the next text on the page. */
   private nextFragment = "";
   private nextFragmentIsSection = false;
+  private readonly bookmarks = new Bookmarks();
   private readonly controlledIds = new Set<string>();
 
   constructor(html: string) {
@@ -103,6 +111,7 @@ export class Outline implements MarkupListener {
       if (this.silentDepth === depth) this.silentDepth = 0;
       return;
     }
+    this.bookmarks.close(depth, this.pending);
     if (tag.isBlock) {
       this.endBlock();
       this.region = this.region.parent ?? this.region;
@@ -123,6 +132,7 @@ export class Outline implements MarkupListener {
     if (this.capture && this.capture.depth >= this.silentDepth) this.capture.text += text;
     if (this.silentDepth) return;
     this.justLeftAnchor = false;
+    this.bookmarks.text();
     if (this.hiddenDepth) {
       this.hiddenCharacters += tidy(text).length;
     } else if (this.anchor?.hasFragment && !this.anchor.text && PERMALINK_MARK.test(text)) {
@@ -189,6 +199,10 @@ export class Outline implements MarkupListener {
       this.nextFragmentIsSection = tag.isBlock;
     }
 
+    // In a listing they number the lines.
+    const mayBeBookmark = name === "span" || (name === "a" && attributes.href === undefined);
+    if (id && mayBeBookmark && !this.hiddenDepth && this.region.name !== "pre") this.bookmarks.open(this.depth);
+
     if (name === "a") this.openAnchor(attributes);
     else if (name === "img") this.addAnchorText(`${attributes.alt ?? ""} `);
     else if (name === "area") this.addAnchor(attributes.href, attributes, attributes.alt);
@@ -216,6 +230,8 @@ export class Outline implements MarkupListener {
       rel,
       hidden: this.hiddenDepth > 0,
       region: this.region,
+      start: this.pending.length,
+      context: "",
     };
     this.anchors.push(anchor);
     return anchor;
@@ -233,6 +249,11 @@ export class Outline implements MarkupListener {
   }
 
   private endBlock(): void {
+    while (this.anchorsInEarlierBlocks < this.anchors.length) {
+      const anchor = this.anchors[this.anchorsInEarlierBlocks++];
+      anchor.context = contextOf(anchor.text, this.pending, anchor.start);
+    }
+    const bookmarks = this.bookmarks.endBlock(this.pending);
     if (!this.pending) return;
     const text = tidy(this.pending, MAX_TEXT_CHARACTERS - this.characters);
     const { region, label } = this;
@@ -248,8 +269,10 @@ export class Outline implements MarkupListener {
         role: label.level ? "heading" : "definition",
         level: label.level,
         fragment: label.fragment,
+        bookmarks,
       });
-    } else this.addBlock({ text, role: this.noscriptDepth ? "boilerplate" : "body", level: 0, fragment: "" });
+    } else
+      this.addBlock({ text, role: this.noscriptDepth ? "boilerplate" : "body", level: 0, fragment: "", bookmarks });
   }
 
   private addBlock(block: Block): void {

@@ -26,8 +26,10 @@ export function readHtml(html: string, url: string): Draft {
   const canonicals = resolveAll(metadata.canonicals);
   const refreshTarget = metadata.refreshTarget();
   const refreshTo = refreshTarget ? list.resolve(refreshTarget) : undefined;
-  for (const { href, text, rel, hidden, region } of outline.anchors) {
-    list.add(href, hidden ? "" : text, rel !== "" && UNENDORSED.test(rel), hidden || region.boilerplate);
+  for (const { href, text, rel, hidden, region, context } of outline.anchors) {
+    const [nofollow, inMenu] = [rel !== "" && UNENDORSED.test(rel), hidden || region.boilerplate];
+    list.add(href, hidden ? "" : text, nofollow, inMenu);
+    if (context && !nofollow && !inMenu) list.add(href, context, false, false, true);
   }
 
   return {
