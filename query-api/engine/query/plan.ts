@@ -35,6 +35,8 @@ export interface Phrase {
 export interface Step {
   lists: List[];
   weight: number;
+  /** 0 for a stop word. */
+  bit: number;
   /** Its place among the query's words, stop words included. */
   place: number;
   isStopWord: boolean;

@@ -241,7 +241,14 @@ class Planner {
       const { lists } = this.vocabulary.forms(unit.term);
       const weight = isStop ? Math.max(WEIGHTS.stopWord, this.rarity(unit.term)) : this.rarity(unit.term);
       if (this.result.steps.length < MAX_WORDS)
-        this.result.steps.push({ lists, weight, place, isStopWord: isStop, capitals: unit.capitals });
+        this.result.steps.push({
+          lists,
+          weight,
+          bit: this.words.get(unit.term)?.bit ?? 0,
+          place,
+          isStopWord: isStop,
+          capitals: unit.capitals,
+        });
     }
   }
 

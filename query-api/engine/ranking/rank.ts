@@ -3,6 +3,7 @@ import type { SearchRequest } from "../types.js";
 import type { Keyed } from "./best.js";
 import { type Reading, readClosely, UNREAD } from "./close-reading.js";
 import { arrange, bestCountOf, type Contender, guestsOf, NO_BONUSES, withBonuses } from "./final-order.js";
+import { saturate } from "./formulas.js";
 import { EXACT_TOTAL, type Merge, match } from "./matcher.js";
 import { hasPhrases, pagesWith, passingPhrases } from "./phrases.js";
 import { bestPassing, bestSlots, sift, subset } from "./sifting.js";
@@ -82,10 +83,13 @@ function guestsBeside({ table, scorer, tally }: Search, found: Keyed, best: numb
 
 /** Links to a page are places too: one that says the whole query, or any for a page that has the words nowhere else. */
 function leastPlace({ steps, manner }: Plan, mask: number, reading: Reading): number {
+  const weights = steps.map(({ weight }) => weight);
   if (mask & TOPIC_BIT)
-    return (manner.bestPlace * WEIGHTS.topicEmphasis + manner.signpost) * steps.reduce((sum, { weight }) => sum + weight, 0);
+    return (manner.bestPlace * WEIGHTS.topicEmphasis + manner.signpost) * weights.reduce((a, b) => a + b, 0);
   if (reading.bestPlace > 0 || reading === UNREAD || steps.length === 0) return 0;
-  return (manner.bestPlace + manner.dwelling) * WEIGHTS.emphasis.link * Math.min(...steps.map(({ weight }) => weight));
+  const oneMention = manner.bestPlace + manner.dwelling * saturate(1, WEIGHTS.dwellingSaturation);
+  const isLinked = steps.some(({ bit }) => mask & bit);
+  return oneMention * (isLinked ? 1 : WEIGHTS.standInEmphasis) * Math.min(...weights);
 }
 
 function scored({ plan, scorer, tally }: Search, slot: number, reading: Reading, isSayer: boolean): Ranked {

@@ -127,6 +127,8 @@ export const WEIGHTS = {
   },
   /** A link whose text is the whole query is a place too. */
   topicEmphasis: 1,
+  /** For a page that has only a synonym, or the words written as one. */
+  standInEmphasis: 0.5,
   /** A word that was typed in capitals and is not written so, and the other way round. */
   lacksCapitals: 0.25,
   hasCapitals: 0.6,
