@@ -7,6 +7,8 @@ import { type Connections, SESSION_SETTINGS } from "./database.js";
 
 /** Each connection runs one statement at a time, on a thread of libuv's pool. */
 const CONNECTIONS = 8;
+/** An insert that has not returned by then is left to itself and made again, as every write may be. */
+const INSERT = { ms: 20_000, msPerMegabyte: 2_000 };
 
 /** Compiling, logging and profiling each cost more than most of the pipeline's statements do. */
 const FRUGAL_SETTINGS = {
@@ -25,14 +27,16 @@ const SETUP = `SET ${Object.entries({ ...SESSION_SETTINGS, ...FRUGAL_SETTINGS })
   .map(([name, value]) => `${name} = '${value}'`)
   .join(", ")}`;
 
+const bytesIn = (pieces: readonly Uint8Array[]) => pieces.reduce((sum, { length }) => sum + length, 0);
+
 async function writePieces(path: string, pieces: readonly Uint8Array[]): Promise<void> {
   const file = await open(path, "w");
   const { bytesWritten } = await file.writev([...pieces]).finally(() => file.close());
-  if (bytesWritten < pieces.reduce((sum, { length }) => sum + length, 0)) throw new Error("not enough space for rows");
+  if (bytesWritten < bytesIn(pieces)) throw new Error("not enough space for rows");
 }
 
 /** ClickHouse in this process. Only the main thread may call this, for one folder at a time. */
-export async function embeddedConnections(path: string): Promise<Connections> {
+export async function embeddedConnections(path: string, { insertMs = INSERT.ms } = {}): Promise<Connections> {
   // Its allocator reads this as it loads, and would keep each statement's memory for five seconds.
   process.env.JE_MALLOC_CONF ??= "dirty_decay_ms:1000";
   const [{ Session }, { createChdbConnection }] = await Promise.all([import("chdb"), import("chdb/connection")]);
@@ -52,35 +56,38 @@ export async function embeddedConnections(path: string): Promise<Connections> {
     return client;
   };
   const free: ClickHouseClient[] = [];
-  const use: Connections["use"] = (work) =>
-    queue.add(
-      async () => {
-        const client = free.pop() ?? (await connect());
-        try {
-          return await work(client);
-        } catch (error) {
-          // A failed statement leaves its partial output behind, to be returned ahead of the next one's.
-          await client.ping({ select: true });
-          throw error;
-        } finally {
-          free.push(client);
-        }
-      },
-      { throwOnTimeout: true },
-    );
+  async function lend<T>(work: (client: ClickHouseClient) => Promise<T>): Promise<T> {
+    const client = free.pop() ?? (await connect());
+    try {
+      const result = await work(client);
+      free.push(client);
+      return result;
+    } catch (error) {
+      // A failed statement leaves its partial output behind, to be returned ahead of the next one's.
+      await client.ping({ select: true });
+      // The next try goes to another connection, in case this one is at fault.
+      free.unshift(client);
+      throw error;
+    }
+  }
+  // The embedded connection takes only text, so binary rows go through a file. That is named by its descriptor,
+  // since ClickHouse reads a path as a pattern, and one that matches nothing as no rows.
+  async function insertThroughFile(table: string, avro: readonly Uint8Array[]): Promise<void> {
+    const path = join(incoming, String(files++));
+    const file = await writePieces(path, avro)
+      .then(() => open(path))
+      .finally(() => rm(path, { force: true }));
+    const query = `INSERT INTO ${table} FROM INFILE '/dev/fd/${file.fd}' FORMAT Avro`;
+    await lend((client) => client.command({ query })).finally(() => file.close());
+  }
   return {
-    use,
+    use: (work) => queue.add(() => lend(work), { throwOnTimeout: true }),
     isExclusive: true,
-    // The embedded connection takes only text, so binary rows go through a file. That is named by its descriptor,
-    // since ClickHouse reads a path as a pattern, and one that matches nothing as no rows.
-    async insertAvro(table, avro) {
-      const path = join(incoming, String(files++));
-      const file = await writePieces(path, avro)
-        .then(() => open(path))
-        .finally(() => rm(path, { force: true }));
-      const query = `INSERT INTO ${table} FROM INFILE '/dev/fd/${file.fd}' FORMAT Avro`;
-      await use((client) => client.command({ query })).finally(() => file.close());
-    },
+    insertAvro: (table, avro) =>
+      queue.add(() => insertThroughFile(table, avro), {
+        timeout: insertMs + (INSERT.msPerMegabyte * bytesIn(avro)) / 2 ** 20,
+        throwOnTimeout: true,
+      }),
     async close() {
       await queue.onIdle();
       await Promise.all(free.splice(0).map((client) => client.close()));

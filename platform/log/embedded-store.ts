@@ -1,6 +1,7 @@
 import { statfsSync } from "node:fs";
 import { type Database, open, type RootDatabase } from "lmdb";
 import { messageOf, Unavailable } from "../errors.js";
+import { Packer, unpack } from "./embedded-packing.js";
 import type { Delivered, Message } from "./log.js";
 
 /** Address space only. A map that has to grow is made anew, and the old ones stay resident. */
@@ -20,33 +21,29 @@ interface TopicState {
 /** The size is in the key so that trimming and cutting a batch touch no value's pages. */
 type MessageKey = [topic: string, offset: number, bytes: number];
 
-const scratch = Buffer.allocUnsafeSlow(256 << 10);
-
-/** Valid until the next call. Each 64 MB of new buffers costs the thread a full garbage collection. */
-function pack({ key, value }: Message): Buffer {
-  const keyBytes = Buffer.byteLength(key);
-  const bytes = 4 + keyBytes + value.length;
-  const packed = bytes <= scratch.length ? scratch.subarray(0, bytes) : Buffer.allocUnsafe(bytes);
-  packed.writeUInt32BE(keyBytes);
-  packed.write(key, 4);
-  packed.set(value, 4 + keyBytes);
-  return packed;
+/** What one transaction makes of a topic. */
+interface Draft extends TopicState {
+  added: [MessageKey, Message][];
+  joined: Record<string, number>;
 }
 
-function unpack(packed: Buffer): Pick<Message, "key" | "value"> {
-  const valueAt = 4 + packed.readUInt32BE();
-  return { key: packed.toString("utf8", 4, valueAt), value: packed.subarray(valueAt) };
-}
+type Change = (draftOf: (topic: string) => Draft) => void;
 
-/** The embedded log's messages and offsets on disk. Each write is one transaction, synced when it resolves. */
+/**
+ * The embedded log's messages and offsets on disk. One transaction is under way at a time, and takes all the changes
+ * that have gathered. lmdb runs it on a thread of its own and never waits for this one.
+ */
 export class LogStore {
   private readonly root: RootDatabase;
   private readonly messages: Database<Buffer, MessageKey>;
   private readonly topics: Database<TopicState, string>;
-  /** By topic and group. No reader waits for these to be saved: losing them only repeats a moment's work. */
-  private readonly reached = new Map<string, Record<string, number>>();
+  /** As on disk, but for the groups' offsets. No reader waits for those to be saved: losing them only repeats work. */
+  private readonly states = new Map<string, TopicState>();
+  private readonly packer = new Packer();
   private readonly unsaved = new Set<string>();
   private saving?: NodeJS.Timeout;
+  private gathering?: { changes: Change[]; written: Promise<void> };
+  private lastWrite: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly folder: string,
@@ -64,47 +61,52 @@ export class LogStore {
   }
 
   state(topic: string): TopicState {
-    const state = this.topics.get(topic) ?? { start: 0, end: 0, bytes: 0, groups: {} };
-    return { ...state, groups: { ...state.groups, ...this.reached.get(topic) } };
+    const state = this.states.get(topic) ?? this.topics.get(topic) ?? { start: 0, end: 0, bytes: 0, groups: {} };
+    this.states.set(topic, state);
+    return state;
   }
 
   append(messages: readonly Message[]): Promise<void> {
     const bytes = messages.reduce((sum, { value }) => sum + value.length, 0);
-    return this.update(new Set(messages.map(({ topic }) => topic)), bytes + SPARE_BYTES, (topic, state) => {
+    return this.update(bytes + SPARE_BYTES, (draftOf) => {
       for (const message of messages) {
-        if (message.topic !== topic) continue;
-        this.messages.putSync([topic, state.end++, message.value.length], pack(message));
-        state.bytes += message.value.length;
+        const draft = draftOf(message.topic);
+        draft.added.push([[message.topic, draft.end++, message.value.length], message]);
+        draft.bytes += message.value.length;
       }
     });
   }
 
   /** Registers the group if it is new. Without an offset for a topic, the group stays where it is. */
-  join(group: string, topics: Iterable<string>, offsetOf: (topic: string) => number | undefined): Promise<void> {
-    return this.update(topics, SPARE_BYTES / 8, (topic, state) => {
-      state.groups[group] = Math.min(state.end, Math.max(state.start, offsetOf(topic) ?? state.groups[group] ?? 0));
-      delete this.reached.get(topic)?.[group];
+  join(group: string, topics: readonly string[], offsetOf: (topic: string) => number | undefined): Promise<void> {
+    return this.update(SPARE_BYTES / 8, (draftOf) => {
+      for (const topic of topics) {
+        const { start, end, groups, joined } = draftOf(topic);
+        const offset = Math.min(end, Math.max(start, offsetOf(topic) ?? groups[group] ?? 0));
+        if (offset !== groups[group]) groups[group] = joined[group] = offset;
+      }
     });
   }
 
   commit(group: string, topic: string, offset: number): void {
-    this.reached.set(topic, { ...this.reached.get(topic), [group]: offset });
+    this.state(topic).groups[group] = offset;
     this.unsaved.add(topic);
     this.saving ??= setTimeout(() => this.saveOffsets(), SAVE_OFFSETS_MS);
   }
 
-  *sizes(topic: string, from: number): Generator<{ offset: number; bytes: number }> {
-    for (const [, offset, bytes] of this.messages.getKeys({ start: [topic, from], end: [topic, Infinity] })) {
-      yield { offset, bytes };
-    }
+  /** Of the durable messages from an offset on. */
+  keys(topic: string, from: number): Iterable<MessageKey> {
+    const { end } = this.state(topic);
+    return from < end ? this.messages.getKeys({ start: [topic, from], end: [topic, end] }) : [];
   }
 
-  read(topic: string, offset: number, bytes: number): Delivered {
-    return { topic, partition: 0, offset, ...unpack(this.messages.getBinary([topic, offset, bytes]) as Buffer) };
+  read(key: MessageKey): Delivered {
+    return { topic: key[0], partition: 0, offset: key[1], ...unpack(this.messages.getBinary(key) as Buffer) };
   }
 
   async close(): Promise<void> {
     await this.saveOffsets();
+    await this.lastWrite;
     await this.root.close();
   }
 
@@ -115,25 +117,22 @@ export class LogStore {
     const topics = [...this.unsaved];
     this.unsaved.clear();
     if (topics.length === 0) return;
-    await this.update(topics, SPARE_BYTES / 8, () => {}).catch(() => topics.map((topic) => this.unsaved.add(topic)));
+    await this.update(SPARE_BYTES / 8, (draftOf) => topics.map(draftOf)).catch(() =>
+      topics.map((topic) => this.unsaved.add(topic)),
+    );
   }
 
-  private async update(
-    topics: Iterable<string>,
-    room: number,
-    change: (topic: string, state: TopicState) => void,
-  ): Promise<void> {
+  private async update(room: number, change: Change): Promise<void> {
     try {
       const { bavail, bsize, blocks } = statfsSync(this.folder);
       if (blocks > 0 && bavail * bsize < room) throw new Error(`not enough space in ${this.folder}`);
-      await this.root.childTransaction(() => {
-        for (const topic of topics) {
-          const state = this.state(topic);
-          change(topic, state);
-          this.trim(topic, state);
-          this.topics.putSync(topic, state);
-        }
-      });
+      if (!this.gathering) {
+        const changes: Change[] = [];
+        this.gathering = { changes, written: this.lastWrite.then(() => this.write(changes)) };
+        this.lastWrite = this.gathering.written.catch(() => {});
+      }
+      this.gathering.changes.push(change);
+      await this.gathering.written;
     } catch (error) {
       // A failed commit holds its cause in a second promise, which must not go unhandled.
       const cause = await (error as { commitError?: Promise<never> }).commitError?.catch((reason) => reason);
@@ -141,16 +140,41 @@ export class LogStore {
     }
   }
 
-  private trim(topic: string, state: TopicState): void {
-    const offsets = Object.values(state.groups);
+  private async write(changes: Change[]): Promise<void> {
+    this.gathering = undefined;
+    const drafts = new Map<string, Draft>();
+    const draftOf = (topic: string): Draft => {
+      const state = this.state(topic);
+      const draft = drafts.get(topic) ?? { ...state, groups: { ...state.groups }, added: [], joined: {} };
+      drafts.set(topic, draft);
+      return draft;
+    };
+    for (const change of changes) change(draftOf);
+    this.packer.reset();
+    await this.root.batch(() => {
+      for (const [topic, draft] of drafts) {
+        for (const [key, message] of draft.added) this.messages.put(key, this.packer.pack(message));
+        this.trim(topic, draft);
+        const { start, end, bytes, groups } = draft;
+        this.topics.put(topic, { start, end, bytes, groups });
+      }
+    });
+    for (const [topic, { start, end, bytes, joined }] of drafts)
+      this.states.set(topic, { start, end, bytes, groups: { ...this.state(topic).groups, ...joined } });
+  }
+
+  private trim(topic: string, draft: Draft): void {
+    const offsets = Object.values(draft.groups);
     const passed = Math.min(...offsets);
-    const doomed: MessageKey[] = [];
-    for (const { offset, bytes } of this.sizes(topic, state.start)) {
-      if (offsets.length > 0 ? offset >= passed : state.bytes - bytes < this.tailBytes) break;
-      doomed.push([topic, offset, bytes]);
-      state.bytes -= bytes;
-      state.start = offset + 1;
+    if (passed === draft.start) return;
+    for (const keys of [this.keys(topic, draft.start), draft.added.map(([key]) => key)]) {
+      for (const key of keys) {
+        const [, offset, bytes] = key;
+        if (offsets.length > 0 ? offset >= passed : draft.bytes - bytes < this.tailBytes) return;
+        this.messages.remove(key);
+        draft.bytes -= bytes;
+        draft.start = offset + 1;
+      }
     }
-    for (const key of doomed) this.messages.removeSync(key);
   }
 }

@@ -107,10 +107,11 @@ class EmbeddedLog implements Log {
     const batch: Delivered[] = [];
     let room = maxBytes;
     for (const topic of topics) {
-      for (const { offset, bytes } of this.store.sizes(topic, this.nextOffset(group, topic))) {
+      for (const key of this.store.keys(topic, this.nextOffset(group, topic))) {
+        const [, , bytes] = key;
         room -= bytes;
         if (room < 0 && batch.length > 0) return { batch, backlog: true };
-        batch.push(this.store.read(topic, offset, bytes));
+        batch.push(this.store.read(key));
       }
     }
     return { batch, backlog: false };

@@ -5,8 +5,8 @@ import { migrate } from "../../platform/clickhouse/migrate.js";
 import { scratchFolder } from "./scratch.js";
 
 /** An empty, migrated, embedded ClickHouse that lasts as long as the test. */
-export async function testDatabase() {
-  const database = new Database(await embeddedConnections(await scratchFolder()));
+export async function testDatabase(options?) {
+  const database = new Database(await embeddedConnections(await scratchFolder(), options));
   onTestFinished(() => database.close());
   await migrate(database);
   return database;

@@ -44,7 +44,7 @@ export async function configured(settings) {
 }
 
 /** A client of a running Freshet, with the admin token unless a call says otherwise. */
-export function clientOf(url) {
+export function clientOf(url, itsLog = () => "") {
   const call = async (method, path, { body, token = TOKEN } = {}) => {
     const headers = { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) };
     const reply = await fetch(url + path, { method, headers, body: JSON.stringify(body) });
@@ -58,7 +58,7 @@ export function clientOf(url) {
   const search = (q, { token, ...rest } = {}) =>
     must("GET", `/v1/search?${new URLSearchParams({ q, ...rest })}`, { token });
   const status = () => must("GET", "/v1/status");
-  const unfinished = ({ idle, lag, urls }) => (idle ? "" : JSON.stringify({ urls, lag }));
+  const unfinished = ({ idle, lag, urls }) => (idle ? "" : JSON.stringify({ urls, lag }) + itsLog());
   const settle = () => expect.poll(() => status().then(unfinished), { timeout: 90_000, interval: 50 }).toBe("");
   return {
     ...{ url, call, must, search, status, settle },
@@ -86,7 +86,7 @@ export async function startFreshet(args = [], { data, env = {}, command = "start
   await expect.poll(orItsLog, { timeout: 60_000, interval: 20 }).toBe("started or ended");
   expect(address(), running.stderr).toBeDefined();
   const stop = (signal = "SIGINT") => running.child.kill(signal) && running.ended;
-  return { ...clientOf(address()), data: folder, running, stop };
+  return { ...clientOf(address(), () => running.stderr), data: folder, running, stop };
 }
 
 /** Starts Freshet on these sites at full speed, and waits for the crawl to end. */
