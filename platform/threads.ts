@@ -34,7 +34,7 @@ export function startThread<Service>(file: URL, options?: WorkerOptions) {
 }
 
 /** Lowers the priority of this thread and of those that it starts from now on. Only Linux has one for each thread. */
-export function giveWayToRunningThreads(steps = 5): void {
+export function giveWayToRunningThreads(steps: number): void {
   if (process.platform === "linux") setPriority(Math.min(constants.priority.PRIORITY_LOW, getPriority() + steps));
 }
 

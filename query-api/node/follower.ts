@@ -16,7 +16,7 @@ import type { WriterService } from "./writer-thread.js";
 
 const TOPIC_NAMES = SERVED_TOPICS.map(({ name }) => name);
 /** A story waits for the write in hand, so for this long after one, the bulk is written this much at a time. */
-const WHILE_NEWS_FLOWS = { ms: 300_000, bytes: 512 << 10 };
+const WHILE_NEWS_FLOWS = { ms: 300_000, bytes: 256 << 10 };
 
 export interface Searchers {
   /** Resolves once searches see all that the writer has stored. */
@@ -158,10 +158,13 @@ export class Follower {
         handle: async (input) => {
           const next = advanced(position, input.next);
           const most = performance.now() - this.urgentAt < WHILE_NEWS_FLOWS.ms ? WHILE_NEWS_FLOWS.bytes : Infinity;
-          const pieces = [...batchesOf(input.encoded(pagesTokens), most, ({ length }) => length)];
-          const pages = pieces.pop() ?? [];
-          for (const some of pieces) await this.take((topic) => (topic === pagesTokens ? some : []));
-          await this.take((topic) => (topic === pagesTokens ? pages : input.encoded(topic)), next);
+          const records = SERVED.flatMap(({ topic, work }) =>
+            input.encoded(topic).map((avro) => ({ topic, avro, work })),
+          );
+          const pieces = [...batchesOf(records, most, ({ avro, work }) => avro.length * work)];
+          const last = pieces.pop() ?? [];
+          for (const some of pieces) await this.take(some);
+          await this.take(last, next);
           position = next;
           return new Output();
         },
@@ -180,15 +183,16 @@ export class Follower {
       create: () => ({
         handle: async (input) => {
           this.urgentAt = performance.now();
-          await this.take((topic) => (topic === pagesTokens ? input.encoded(pagesTokensUrgent) : []));
+          await this.take(input.encoded(pagesTokensUrgent).map((avro) => ({ topic: pagesTokens, avro })));
           return new Output();
         },
       }),
     };
   }
 
-  private async take(recordsOf: (topic: Topic) => Buffer[], checkpoint?: Position): Promise<void> {
-    const records = SERVED_TOPICS.map((topic) => pack(recordsIn(this.node.slice, recordsOf(topic))));
+  private async take(some: { topic: Topic; avro: Buffer }[], checkpoint?: Position): Promise<void> {
+    const encoded = (wanted: Topic) => some.filter(({ topic }) => topic === wanted).map(({ avro }) => avro);
+    const records = SERVED_TOPICS.map((topic) => pack(recordsIn(this.node.slice, encoded(topic))));
     if ((await this.thread.service.follow(records, checkpoint)) === "damaged") this.repair("a merge could not read it");
     await this.node.searchers.refresh();
   }

@@ -13,13 +13,15 @@ export interface Served {
   table: Table;
   storedBy: string;
   rowsAtOnce: number;
+  /** What a byte of it costs to index, against one of a page. */
+  work: number;
 }
 
 /** What a serving index is made of. */
 export const SERVED: readonly Served[] = [
-  { part: "pages", topic: pagesTokens, table: pageTokensTable, storedBy: "index", rowsAtOnce: 1000 },
-  { part: "anchors", topic: pagesAnchors, table: pageAnchorsTable, storedBy: "standings", rowsAtOnce: 50_000 },
-  { part: "ranks", topic: ranksUpdated, table: standingsTable, storedBy: "standings", rowsAtOnce: 100_000 },
+  { part: "pages", topic: pagesTokens, table: pageTokensTable, storedBy: "index", rowsAtOnce: 1000, work: 1 },
+  { part: "anchors", topic: pagesAnchors, table: pageAnchorsTable, storedBy: "standings", rowsAtOnce: 50_000, work: 3 },
+  { part: "ranks", topic: ranksUpdated, table: standingsTable, storedBy: "standings", rowsAtOnce: 100_000, work: 1 },
 ];
 
 export const SERVED_TOPICS = SERVED.map(({ topic }) => topic);

@@ -1,5 +1,7 @@
+import { setImmediate } from "node:timers/promises";
 import PQueue from "p-queue";
 import { asSentence } from "../../platform/errors.js";
+import { LANES } from "../../schemas/records/crawl.js";
 import type { CrawlSettings } from "../../schemas/settings/crawl.js";
 import { createHttpClient, type Failure, type Reply, userAgentOf } from "../../web/http-client.js";
 import { hostOf } from "../../web/url.js";
@@ -8,6 +10,8 @@ import { HostGate, type Ticket } from "./host-gate.js";
 
 const SWEEP_EVERY_MS = 60_000;
 const LONGEST_DELAY_MS = 3_600_000;
+/** A story takes a dozen turns of the event loop, so the bulk must keep those short. */
+const BULK_ANSWERS_A_TURN = 4;
 
 type HttpClient = ReturnType<typeof createHttpClient>;
 export type Request = Omit<Parameters<HttpClient["request"]>[0], "signal">;
@@ -33,6 +37,7 @@ export class PoliteClient {
   private readonly gates = new Map<string, HostGate>();
   private readonly client: HttpClient;
   private readonly connections: PQueue;
+  private readonly bulkAnswers = new PQueue({ concurrency: BULK_ANSWERS_A_TURN });
   private readonly sweeper = setInterval(() => this.sweep(), SWEEP_EVERY_MS).unref();
   /** The host of each request that has had its turn. */
   private readonly underWay = new Map<AbortController, string>();
@@ -55,7 +60,10 @@ export class PoliteClient {
     const ask = async () => {
       const began = performance.now();
       const result = await this.client.request({ ...request, signal: cancel.signal });
-      turn.done(answerOf(result, performance.now() - began));
+      const answer = answerOf(result, performance.now() - began);
+      const isBulk = answer.verdict === "fine" && ticket.priority < LANES.indexOf("news");
+      if (isBulk) await this.bulkAnswers.add(() => setImmediate());
+      turn.done(answer);
       return result;
     };
     const result = await this.connections.add(ask, { priority: ticket.priority, throwOnTimeout: true });

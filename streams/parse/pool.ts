@@ -1,11 +1,14 @@
 import { availableParallelism } from "node:os";
 import PQueue from "p-queue";
 import { Piscina } from "piscina";
+import { pack } from "../../platform/threads.js";
 import type { Settings } from "../../schemas/settings/settings.js";
 import type { Chunk, Parsed, ParseThreadData } from "./worker.js";
 
 const DEADLINE_MS = 60_000;
 const IDLE_MS = { bulk: 60_000, express: 600_000 };
+/** The gaps between the batches of a crawl are shorter than this. */
+const FULL_FOR_MS = 3000;
 const HEAP = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 24 };
 
 type Threads = Piscina<Chunk, Parsed>;
@@ -16,6 +19,8 @@ export class ParsePool {
   private readonly threads: Threads;
   /** For the fast lane while the bulk has the others. It runs only for some minutes after it was needed. */
   private readonly express: Threads;
+  private urgentAt = Number.NEGATIVE_INFINITY;
+  private fullAt = Number.NEGATIVE_INFINITY;
   private readonly queues: Record<"bulk" | "urgent", PQueue>;
 
   /** The bulk and the fast lane share one pool. */
@@ -58,6 +63,18 @@ export class ParsePool {
     });
   }
 
+  private threadsFor(urgent: boolean): Threads {
+    const now = performance.now();
+    if (urgent) this.urgentAt = now;
+    if (this.queues.bulk.pending >= this.threads.maxThreads) this.fullAt = now;
+    if (now - this.fullAt > FULL_FOR_MS) return this.threads;
+    if (urgent) return this.express;
+    // A thread takes most of a second to start, which the next story should not have to wait for.
+    if (now - this.urgentAt < IDLE_MS.express && this.express.threads.length + this.express.queueSize === 0)
+      this.express.run({ pages: pack([]), sources: [] }).catch(() => {});
+    return this.threads;
+  }
+
   parse(chunk: Chunk, { urgent, stopping }: { urgent: boolean; stopping: AbortSignal }): Promise<Parsed> {
     const run = async () => {
       stopping.throwIfAborted();
@@ -65,9 +82,8 @@ export class ParsePool {
       const abort = () => cutShort.abort();
       const deadline = setTimeout(abort, DEADLINE_MS);
       stopping.addEventListener("abort", abort);
-      const threads = urgent && this.queues.bulk.pending >= this.threads.maxThreads ? this.express : this.threads;
       try {
-        return await threads.run(chunk, {
+        return await this.threadsFor(urgent).run(chunk, {
           signal: cutShort.signal,
           transferList: [chunk.pages.bytes.buffer],
         });

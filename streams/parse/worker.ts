@@ -4,6 +4,7 @@ import { PageFetched } from "../../schemas/records/crawl.js";
 import type { Settings } from "../../schemas/settings/settings.js";
 import type { Source } from "../../schemas/tables.js";
 import { createCountryFinder } from "../../text/country.js";
+import { loadDetector } from "../../text/reading/language.js";
 import { CrawlRules } from "../../web/scope/crawl-rules.js";
 import { policiesOf } from "../../web/scope/site-policy.js";
 import { interpret } from "./interpret.js";
@@ -23,7 +24,8 @@ export type ParseThreadData = Pick<Settings, "crawl" | "sites" | "news"> & { isB
 
 const { crawl, sites, news, isBulk } = Piscina.workerData as ParseThreadData;
 // The bulk can use all that is left over, and the other threads are on every story's way.
-if (isBulk) giveWayToRunningThreads(10);
+if (isBulk) giveWayToRunningThreads(15);
+else await loadDetector();
 const policies = policiesOf(sites);
 const { countryOf } = await createCountryFinder(crawl.ip_database);
 

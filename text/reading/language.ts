@@ -82,10 +82,12 @@ function isPlainlyEnglish(sample: string): boolean {
   return telling >= ENGLISH.leastWords && telling * ENGLISH.charactersEach >= sample.length && !ACCENTED.test(sample);
 }
 
+export const loadDetector = () => import("eld/extrasmall");
+
 async function detect(sample: string): Promise<string> {
   if (isPlainlyEnglish(sample)) return "en";
   if (!ENOUGH_LETTERS.test(sample)) return "";
-  const { eld } = await import("eld/extrasmall");
+  const { eld } = await loadDetector();
   const result = eld.detect(sample);
   if (!result.isReliable()) return "";
   // The detector has one name for Malay and Indonesian, and the web has far more of the second.
