@@ -20,7 +20,7 @@ const { values: options, positionals: seeds } = parseArgs({
 });
 const SIZE = options.small
   ? { pings: 8, storiesASecond: 200, seconds: 8, feeds: 500, pollSeconds: 5 }
-  : { pings: 40, storiesASecond: 1000, seconds: 60, feeds: 5000, pollSeconds: 30 };
+  : { pings: 60, storiesASecond: 1000, seconds: 60, feeds: 5000, pollSeconds: 30 };
 /** Longer than the default delay, so that one story's requests do not hold up the next one's. */
 const BETWEEN_PINGS_MS = 300;
 const random = seeded(1);

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { MessageChannel } from "node:worker_threads";
 import { Unavailable } from "../platform/errors.js";
 import { createLogger, type Logger } from "../platform/logger.js";
-import { exposeOn, startThread } from "../platform/threads.js";
+import { exposeOn, putOtherThreadsBehind, startThread } from "../platform/threads.js";
 import { NewsFollower } from "../query-api/news/follower.js";
 import type { ApiService, ApiThreadData, MainService } from "../query-api/node/api-thread.js";
 import { Follower } from "../query-api/node/follower.js";
@@ -58,6 +58,7 @@ export class Node {
     const id = folder.open();
     if (serves) folder.keepIndexOnlyFor(originOfIndex(this.servers, this.plan.settings.cluster, slice));
     const token = newToken();
+    if (listen) putOtherThreadsBehind(5);
     const api = this.startApiThread(token);
     const listening = listen && api.listen(listen.host, listen.port);
     const opening = this.openPipeline();

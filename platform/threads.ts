@@ -1,8 +1,11 @@
+import { existsSync, readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { constants, getPriority, setPriority } from "node:os";
 import { type MessagePort, parentPort, Worker, type WorkerOptions } from "node:worker_threads";
 import { type Endpoint, expose, type Remote, transferHandlers, wrap } from "comlink";
 import { Unavailable, UserError } from "./errors.js";
+
+const OWN_THREADS = "/proc/self/task";
 
 const endpointOf: (port: MessagePort | Worker) => Endpoint = createRequire(import.meta.url)(
   "comlink/dist/umd/node-adapter.js",
@@ -33,9 +36,20 @@ export function startThread<Service>(file: URL, options?: WorkerOptions) {
   return { service: callThrough<Service>(worker), terminate: () => worker.terminate() };
 }
 
-/** Lowers the priority of this thread and of those that it starts from now on. Only Linux has one for each thread. */
-export function giveWayToRunningThreads(steps: number): void {
-  if (process.platform === "linux") setPriority(Math.min(constants.priority.PRIORITY_LOW, getPriority() + steps));
+/** Lowers the priority of a thread, by default this one, and of those that it starts. Only Linux has one for each. */
+export function giveWay(steps: number, thread = 0): void {
+  if (process.platform !== "linux") return;
+  try {
+    setPriority(thread, Math.min(constants.priority.PRIORITY_LOW, getPriority(thread) + steps));
+  } catch {
+    // The thread has ended, or a sandbox forbids this. All works without it.
+  }
+}
+
+/** For the start: the only other threads are then Node's own, which compile, collect garbage and run ClickHouse. */
+export function putOtherThreadsBehind(steps: number): void {
+  const threads = existsSync(OWN_THREADS) ? readdirSync(OWN_THREADS).map(Number) : [];
+  for (const thread of threads) if (thread !== process.pid) giveWay(steps, thread);
 }
 
 export interface Packed {

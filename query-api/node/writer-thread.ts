@@ -1,14 +1,14 @@
 import { type MessagePort, workerData } from "node:worker_threads";
 import { Unavailable } from "../../platform/errors.js";
 import type { Position } from "../../platform/log/log.js";
-import { exposeToParent, giveWayToRunningThreads, type Packed, unpack } from "../../platform/threads.js";
+import { exposeToParent, giveWay, type Packed, unpack } from "../../platform/threads.js";
 import { CorruptIndex, IndexWriter } from "../engine/index-writer.js";
 import { SERVED, type Served } from "./served.js";
 
 type Changes = Parameters<IndexWriter["apply"]>[0];
 
 // Searches come first, and then the main thread, which a story passes through a dozen times.
-giveWayToRunningThreads(3);
+giveWay(3);
 
 const { folder, merged } = workerData as { folder: string; merged: MessagePort };
 const opening = Promise.resolve(IndexWriter.open(folder)).then((writer) => {

@@ -1,5 +1,5 @@
 import { Piscina } from "piscina";
-import { giveWayToRunningThreads, type Packed, pack, unpack } from "../../platform/threads.js";
+import { giveWay, type Packed, pack, unpack } from "../../platform/threads.js";
 import { PageFetched } from "../../schemas/records/crawl.js";
 import type { Settings } from "../../schemas/settings/settings.js";
 import type { Source } from "../../schemas/tables.js";
@@ -24,7 +24,7 @@ export type ParseThreadData = Pick<Settings, "crawl" | "sites" | "news"> & { isB
 
 const { crawl, sites, news, isBulk } = Piscina.workerData as ParseThreadData;
 // The bulk can use all that is left over, and the other threads are on every story's way.
-if (isBulk) giveWayToRunningThreads(15);
+if (isBulk) giveWay(15);
 else await loadDetector();
 const policies = policiesOf(sites);
 const { countryOf } = await createCountryFinder(crawl.ip_database);
