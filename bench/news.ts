@@ -77,9 +77,9 @@ async function timePings(crawling: string[]): Promise<void> {
   });
 }
 
-/** Each paper publishes twenty stories a second, and pings. Their pages are fetched too, as fast as politeness allows. */
-async function timeFlood(): Promise<void> {
-  const papers = await publishers(SIZE.storiesASecond / 20, 200);
+/** Each paper adds stories to its feed of 200 every second, and pings. The pages are fetched as fast as is polite. */
+async function timeFlood(storiesAPing: number): Promise<void> {
+  const papers = await publishers(SIZE.storiesASecond / storiesAPing, 200);
   await withFreshet(
     {},
     papers.map(({ feed }) => feed),
@@ -89,7 +89,7 @@ async function timeFlood(): Promise<void> {
       const flood = papers.map(async (paper, number) => {
         for (let second = 0; second < SIZE.seconds; second++) {
           await sleep(Math.max(0, began + (second + number / papers.length) * 1000 - performance.now()));
-          for (let count = 0; count < 20; count++) paper.publish(itemOf(`flood${second}`));
+          for (let count = 0; count < storiesAPing; count++) paper.publish(itemOf(`flood${second}`));
           await paper.ping(url);
         }
       });
@@ -101,8 +101,28 @@ async function timeFlood(): Promise<void> {
       await program.until(async () => Number((await sql("SELECT count() AS n FROM news"))[0].n) >= total, 500);
       const lagSeconds = (performance.now() - endedAt) / 1000;
       printTable(
-        ["stories a second", "for seconds", "all stored after s", "search median ms", "p99 ms", "CPU s", "peak MB"],
-        [[SIZE.storiesASecond, SIZE.seconds, lagSeconds, medianMs, p99Ms, cpuSeconds - cpuBefore, peakMemoryMb]],
+        [
+          "feeds",
+          "stories a second",
+          "for seconds",
+          "all stored after s",
+          "search median ms",
+          "p99 ms",
+          "CPU s",
+          "peak MB",
+        ],
+        [
+          [
+            papers.length,
+            SIZE.storiesASecond,
+            SIZE.seconds,
+            lagSeconds,
+            medianMs,
+            p99Ms,
+            cpuSeconds - cpuBefore,
+            peakMemoryMb,
+          ],
+        ],
       );
     },
   );
@@ -134,7 +154,7 @@ async function timePolling(): Promise<void> {
 
 const parts = {
   ping: () => timePings([]).then(() => (seeds.length > 0 ? timePings(seeds) : undefined)),
-  flood: timeFlood,
+  flood: () => timeFlood(100).then(() => timeFlood(20)),
   feeds: timePolling,
 };
 for (const [name, run] of Object.entries(parts)) {

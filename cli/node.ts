@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { MessageChannel } from "node:worker_threads";
 import { Unavailable } from "../platform/errors.js";
 import { createLogger, type Logger } from "../platform/logger.js";
-import { exposeOn, putOtherThreadsBehind, startThread } from "../platform/threads.js";
+import { exposeOn, giveWay, putOtherThreadsBehind, startThread } from "../platform/threads.js";
 import { NewsFollower } from "../query-api/news/follower.js";
 import type { ApiService, ApiThreadData, MainService } from "../query-api/node/api-thread.js";
 import { Follower } from "../query-api/node/follower.js";
@@ -14,6 +14,11 @@ import type { Pipeline } from "./pipeline.js";
 import { originOfIndex, serversNamed } from "./servers.js";
 
 const START_PATIENCE_MS = 20_000;
+
+/** Steps of priority. The index writer and the bulk's parse threads take further steps of their own. */
+const BEHIND_SEARCHES = { main: 3, helpers: 8 };
+/** A search waits for the collection of all that is young, which under a flood of stories is mostly alive. */
+const API_HEAP = { maxYoungGenerationSizeMb: 9 };
 
 export interface NodePlan {
   folder: DataFolder;
@@ -58,8 +63,9 @@ export class Node {
     const id = folder.open();
     if (serves) folder.keepIndexOnlyFor(originOfIndex(this.servers, this.plan.settings.cluster, slice));
     const token = newToken();
-    if (listen) putOtherThreadsBehind(5);
+    if (listen) putOtherThreadsBehind(BEHIND_SEARCHES.helpers);
     const api = this.startApiThread(token);
+    if (listen) giveWay(BEHIND_SEARCHES.main);
     const listening = listen && api.listen(listen.host, listen.port);
     const opening = this.openPipeline();
     const prepared = Promise.all([opening, listening]).then(async ([pipeline, url]) => {
@@ -119,7 +125,11 @@ export class Node {
       main: this.calls.port2,
     };
     const file = new URL("../query-api/node/api-thread.js", import.meta.url);
-    this.api = startThread<ApiService>(file, { workerData, transferList: [this.calls.port2] });
+    this.api = startThread<ApiService>(file, {
+      workerData,
+      resourceLimits: API_HEAP,
+      transferList: [this.calls.port2],
+    });
     return this.api.service;
   }
 

@@ -45,8 +45,9 @@ async function openConnection(port: number) {
   };
 }
 
+/** By nearest rank. */
 export const percentile = (values: number[], share: number): number =>
-  values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
+  values.toSorted((a, b) => a - b)[Math.max(0, Math.ceil(values.length * share) - 1)];
 
 interface Load {
   connections?: number;

@@ -16,8 +16,12 @@ export interface Word {
 const isBefore = (a: Shelved, b: Shelved) =>
   a.publishedAt < b.publishedAt || (a.publishedAt === b.publishedAt && a.url < b.url);
 
+/** It looks back from the end in growing steps, since nearly all that is sought is among the newest. */
 function countWhile(stories: readonly Shelved[], holds: (story: Shelved) => boolean): number {
-  let [low, high] = [0, stories.length];
+  let high = stories.length;
+  let step = 1;
+  for (; step <= high && !holds(stories[high - step]); step *= 4) high -= step;
+  let low = Math.max(0, high - step + 1);
   while (low < high) {
     const middle = (low + high) >> 1;
     if (holds(stories[middle])) low = middle + 1;
@@ -32,9 +36,9 @@ export const countBefore = (stories: readonly Shelved[], time: number): number =
 const placeOf = (stories: readonly Shelved[], story: Shelved) => countWhile(stories, (other) => isBefore(other, story));
 
 function insert(stories: Shelved[], story: Shelved): void {
-  const last = stories.at(-1);
-  if (!last || isBefore(last, story)) stories.push(story);
-  else stories.splice(placeOf(stories, story), 0, story);
+  const place = placeOf(stories, story);
+  if (place === stories.length) stories.push(story);
+  else stories.splice(place, 0, story);
 }
 
 /** Stories in order of publication, and the same for each of their words. */
