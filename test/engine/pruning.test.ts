@@ -93,3 +93,31 @@ test("the pruned search returns what scoring every page does, through updates, r
   }
   expect(longSearches).toBeGreaterThan(20);
 }, 120_000);
+
+test("common words, whose search starts from labels and anchors, find what an unpruned search does", async () => {
+  const common = fc.array(fc.constantFrom("bank", "banks", "reed", "weir", "POOL", "ford"), {
+    maxLength: 9,
+    size: "max",
+  });
+  const pages = fc.record({
+    text: common,
+    title: common,
+    links: common,
+    doublings: fc.integer({ min: -8, max: 8 }),
+    isLabelled: seldom,
+  });
+  const records = fc
+    .sample(pages, { numRuns: 3000, seed: 6, unbiased: true })
+    .flatMap((own, number) => [
+      page(`${number}`, own.isLabelled ? own.title.join(" ") : "", `start ${own.text.join(" ")}`),
+      anchors(`${number}`, number % 9 === 0 ? own.links.map((text) => (number % 2 ? text : `${text} link`)) : []),
+      standing(`${number}`, { authority: 2 ** own.doublings }),
+    ]);
+  const { search } = await testIndex(records);
+  const asked = fc.shuffledSubarray(["bank", "reed", "weir", "POOL", "fords"], { minLength: 1, maxLength: 4 });
+  const agrees = (words, offset) => {
+    const q = words.join(" ");
+    expect(search(q, { offset }).hits).toEqual(search(q, { offset, facets: true }).hits);
+  };
+  fc.assert(fc.property(asked, fc.constantFrom(0, 0, 30, 300), agrees));
+});

@@ -182,6 +182,6 @@ test("the words around a vague link find its target, and are no row of the links
     "/rates": "<title>Rates</title><p>Ten pounds a night.",
   });
   const freshet = await crawled([site.origin]);
-  expect(await freshet.paths("mooring")).toEqual(["/", "/rates"]);
+  expect((await freshet.paths("mooring")).sort()).toEqual(["/", "/rates"]);
   expect(await freshet.sql("SELECT anchor FROM links")).toEqual([{ anchor: "Table 3" }]);
 });

@@ -17,12 +17,17 @@ export function rarity(frequency: number, pages: number): number {
   return -Math.log(Math.min(share, MOST_SHARE));
 }
 
+export const labelStrength = (weight: number, { label }: Manner): number =>
+  label * saturate(weight, WEIGHTS.labelSaturation);
+export const anchorStrength = (weight: number, { anchor }: Manner): number =>
+  anchor * saturate(weight, WEIGHTS.anchorSaturation);
+
 /** How well a page has a word, given the word's weight in its text, its labels and its anchors. */
 export function strength(text: number, label: number, anchor: number, relativeLength: number, manner: Manner): number {
   const dilution = 1 - WEIGHTS.lengthEffect + WEIGHTS.lengthEffect * relativeLength;
   let sum = saturate(text + WEIGHTS.anchorAsText * anchor, WEIGHTS.saturation * dilution);
-  if (label > 0) sum += manner.label * saturate(label, WEIGHTS.labelSaturation);
-  if (anchor > 0) sum += manner.anchor * saturate(anchor, WEIGHTS.anchorSaturation);
+  if (label > 0) sum += labelStrength(label, manner);
+  if (anchor > 0) sum += anchorStrength(anchor, manner);
   return sum;
 }
 

@@ -3,6 +3,7 @@ import type { Filter } from "../query/filter.js";
 import type { Plan, PlannedWord } from "../query/plan.js";
 import { best, type Keyed } from "./best.js";
 import type { Scorer } from "./scorer.js";
+import { bestSlots } from "./sifting.js";
 import type { Tally } from "./tally.js";
 
 /** Matches are counted exactly up to here. */
@@ -10,6 +11,8 @@ export const EXACT_TOTAL = 1000;
 
 /** Pruning walks the candidates several times, which pays only before a list this many times as long. */
 const WORTH_PRUNING = 1.5;
+/** A look at a posting's label is about this much cheaper than scoring it. This many pages are tried for each result. */
+const LABELS = { leastPages: 1000, cheaper: 10, tried: 4 };
 /** Covers rounding, since a bound is summed in another order than a score. */
 const SLACK = 1 + 1e-9;
 
@@ -26,11 +29,8 @@ export interface Merge {
   table: PageTable;
 }
 
-/**
- * Which pages are let in. A guess leaves out those that seldom reach the best: the pages that lack a word, or those
- * that have nothing but the commonest word in their plain text. If the scores do not bear it out, the merge runs again.
- */
-type Guess = "complete" | "labelled" | "none";
+/** Which pages are let in: those that match, only those with every word, or only some that are named. */
+type Admission = "all" | "complete" | ArrayLike<number>;
 
 /**
  * Merges postings one word at a time, the rarest first. Once the words still to come cannot lift an unseen page into
@@ -43,27 +43,50 @@ export function match(merge: Merge, depth?: number): Matches {
   let atLeast = 0;
   for (const { bit, pages } of isPlain ? plan.words : [])
     if (scorer.matchFactor(bit) > 0) atLeast = Math.max(atLeast, pages);
-  for (const guess of depth !== undefined && atLeast > EXACT_TOTAL ? guessesFor(merge, depth) : []) {
-    const matches = run(merge, guess, atLeast, depth);
-    if (matches) return matches;
-  }
-  return run(merge, "none", atLeast, depth) as Matches;
+  // A guess leaves out pages that seldom reach the best. If the scores do not bear it out, the merge runs again.
+  const mayGuess = depth !== undefined && atLeast > EXACT_TOTAL;
+  const guessed = mayGuess && (amongLabelled(merge, atLeast, depth) ?? amongComplete(merge, atLeast, depth));
+  return guessed || (run(merge, "all", atLeast, depth) as Matches);
 }
 
-function guessesFor({ plan: { words }, scorer }: Merge, depth: number): Guess[] {
-  const guesses: Guess[] = [];
-  if (scorer.lead > 0 && words[1].pages >= depth) guesses.push("complete");
-  const linked = words[words.length - 1].lists.filter(({ segment }) => segment.kind === "anchors");
-  const isMuchLinked = linked.reduce((sum, { entry }) => sum + entry.rows, 0) >= depth;
-  if (isMuchLinked && (scorer.lead > 0 || words.length === 2)) guesses.push("labelled");
-  return guesses;
+function amongComplete(merge: Merge, atLeast: number, depth: number): Matches | undefined {
+  const isLikely = merge.scorer.lead > 0 && rarestOf(merge.plan) >= depth;
+  return isLikely ? run(merge, "complete", atLeast, depth) : undefined;
 }
 
-function run(merge: Merge, guess: Guess, atLeast: number, depth?: number): Matches | undefined {
+/** How many pages have the rarest word. */
+const rarestOf = ({ words }: Plan): number => words.find(({ pages }) => pages > 0)?.pages ?? 0;
+
+/** Where every word is common, the best pages have some in their labels or anchors, which are quick to look through. */
+function amongLabelled(merge: Merge, atLeast: number, depth: number): Matches | undefined {
+  const { plan, filter, scorer, tally, table } = merge;
+  const postings = plan.words.reduce((sum, { pages }) => sum + pages, 0);
+  const rarest = rarestOf(plan);
+  if (!plan.manner.prefersComplete || rarest < LABELS.leastPages || postings > LABELS.cheaper * rarest)
+    return undefined;
+
+  const everyWord = plan.words.reduce((mask, { bit }) => mask | bit, 0);
+  const inText = plan.words.reduce((sum, { pages, weight }) => sum + (pages > 0 ? weight : 0), 0);
+  tally.clear();
+  for (const word of plan.words) tally.addMostOfLabels(word, scorer, filter, inText);
+  const bounds = tally.bounded(scorer, everyWord);
+  const likeliest = run(merge, bestSlots(bounds, table.id, LABELS.tried * depth), atLeast, depth) as Matches;
+  const threshold = thresholdOf(likeliest, merge, depth);
+  if (scorer.score(inText, everyWord, scorer.mostStanding) >= threshold) return undefined;
+  return run(
+    merge,
+    bounds.slots.filter((_, at) => bounds.keys[at] >= threshold),
+    atLeast,
+    depth,
+  );
+}
+
+function run(merge: Merge, admission: Admission, atLeast: number, depth?: number): Matches | undefined {
   const { plan, filter, scorer, tally } = merge;
-  begin(merge);
+  const only = typeof admission === "string" ? filter.only : admission;
+  begin(merge, only);
   let total = atLeast;
-  let admitting = !filter.only;
+  let admitting = !only;
   /** No page that the guess left out scores more. */
   let leftOut = 0;
   let restMask = plan.words.reduce((mask, { bit }) => mask | bit, 0);
@@ -72,7 +95,7 @@ function run(merge: Merge, guess: Guess, atLeast: number, depth?: number): Match
     const most = Math.max(0, restWeight) * scorer.mostStrength;
     const unseen = scorer.score(most, restMask, scorer.mostStanding);
     if (unseen === 0) admitting = false;
-    else if (admitting && guess === "complete" && scorer.matchFactor(restMask) < 1) {
+    else if (admitting && admission === "complete" && scorer.matchFactor(restMask) < 1) {
       leftOut = unseen;
       admitting = false;
     } else if (depth !== undefined && tally.size >= depth && word.pages > WORTH_PRUNING * tally.size) {
@@ -84,11 +107,6 @@ function run(merge: Merge, guess: Guess, atLeast: number, depth?: number): Match
         tally.dropBelow(threshold, scorer, most, restMask);
       }
     }
-    if (admitting && guess === "labelled" && restMask === word.bit) {
-      for (const list of word.lists) tally.meetAll(list, filter, true);
-      leftOut = scorer.score(word.weight, word.bit, scorer.mostStanding);
-      admitting = false;
-    }
     tally.addWord(word, scorer, admitting ? filter : undefined);
     restMask &= ~word.bit;
     restWeight -= word.weight;
@@ -98,12 +116,12 @@ function run(merge: Merge, guess: Guess, atLeast: number, depth?: number): Match
   return { slots: found.slots, keys: found.keys, total: Math.max(total, found.slots.length) };
 }
 
-function begin({ plan, filter, tally, table }: Merge): void {
+function begin({ plan, filter, tally, table }: Merge, only?: ArrayLike<number>): void {
   tally.clear();
-  for (const list of plan.excludedWords) tally.meetAll(list, undefined, false);
+  for (const list of plan.excludedWords) tally.bar(list);
   // A query of filters alone matches every page that passes them.
   const sum = plan.needs.length === 0 ? 1 : 0;
-  if (filter.only) for (const slot of filter.only) tally.meet(slot, filter, sum);
+  if (only) for (let at = 0; at < only.length; at++) tally.meet(only[at], filter, sum);
   else if (sum > 0 && !filter.isOpen) for (let slot = 0; slot < table.slots; slot++) tally.meet(slot, filter, sum);
 }
 

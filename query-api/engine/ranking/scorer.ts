@@ -3,7 +3,7 @@ import type { Filter } from "../query/filter.js";
 import { meets, type Need, type Plan } from "../query/plan.js";
 import type { List, Vocabulary } from "../query/vocabulary.js";
 import { mostBonus } from "./close-reading.js";
-import { mostStanding, mostStrength, strength } from "./formulas.js";
+import { anchorStrength, labelStrength, mostStanding, mostStrength, strength } from "./formulas.js";
 import { FORM_PARTS, STORED_PARTS, WEIGHTS } from "./weights.js";
 
 const PART = 1 / (STORED_PARTS * FORM_PARTS);
@@ -61,6 +61,12 @@ export class Scorer {
       this.table.length[slot] * this.inverseLength,
       this.plan.manner,
     );
+  }
+
+  /** What a stored label or anchor weight can add to a strength. With several, the sum of these is no less. */
+  mostOfLabel(weight: number, isAnchor: boolean): number {
+    const { manner } = this.plan;
+    return isAnchor ? anchorStrength(weight / STORED_PARTS, manner) : labelStrength(weight / STORED_PARTS, manner);
   }
 
   /** 1 for a page that meets every need that can be met, and 0 for one that is no match. */

@@ -77,17 +77,45 @@ export class Tally {
     this.candidates[this.size++] = slot;
   }
 
-  /** Meets the pages of a list, or only those that have the word in a label or an anchor. */
-  meetAll({ segment, entry }: List, filter: Filter | undefined, onlyLabelled: boolean): void {
+  /** None of a list's pages can become a candidate. */
+  bar({ segment, entry }: List): void {
     const { slots } = segment;
     const cursor = segment.cursor(entry);
-    const rows = blockRows;
-    this.selection = undefined;
     for (let end = cursor.nextBlock(); end > 0; end = cursor.nextBlock()) {
-      for (let at = 0; at < end; at++) {
-        if ((!onlyLabelled || cursor.label(at) > 0) && slots[rows[at]] >= 0) this.meet(slots[rows[at]], filter);
+      for (let at = 0; at < end; at++) if (slots[blockRows[at]] >= 0) this.meet(slots[blockRows[at]]);
+    }
+  }
+
+  /**
+   * Meets the pages that have a word in a label or an anchor, with a sum of `inText`, and adds the most that those can
+   * give. What is no word of any page's text, such as the topic, counts in full wherever it is.
+   */
+  addMostOfLabels({ lists, pages, weight }: PlannedWord, scorer: Scorer, filter: Filter, inText: number): void {
+    const { sums } = this;
+    const rows = blockRows;
+    for (const list of lists) {
+      const { slots, kind } = list.segment;
+      const cursor = list.segment.cursor(list.entry);
+      for (let end = cursor.nextBlock(); end > 0; end = cursor.nextBlock()) {
+        for (let at = 0; at < end; at++) {
+          const label = cursor.label(at);
+          if (label === 0 && pages > 0) continue;
+          const slot = slots[rows[at]];
+          if (slot < 0) continue;
+          this.meet(slot, filter, inText);
+          sums[slot] += weight * (pages > 0 ? scorer.mostOfLabel(label, kind === "anchors") : scorer.mostStrength);
+        }
       }
     }
+  }
+
+  /** The candidates, keyed by what they would score with their sums and these words. */
+  bounded(scorer: Scorer, mask: number): Keyed {
+    const slots = this.candidates.slice(0, this.size);
+    const keys = new Float64Array(slots.length);
+    for (let at = 0; at < slots.length; at++)
+      keys[at] = scorer.score(this.sums[slots[at]], mask, scorer.standing(slots[at]));
+    return { slots, keys };
   }
 
   /** Adds a word's score to the candidates that have it. Given a filter, it meets the word's other pages too. */
