@@ -65,8 +65,8 @@ FROM (
   SELECT url AS source_url, linked_url, anchor, toBool(bitAnd(flag, 1)) AS nofollow
   FROM freshet.page_links FINAL
   ARRAY JOIN targets AS linked_url, anchors AS anchor, flags AS flag
-  -- Flag 4 marks the words around a link, which are no link of their own.
-  WHERE indexed AND bitAnd(flag, 4) = 0 AND url GLOBAL NOT IN (SELECT url FROM freshet.link_ranks FINAL WHERE leadsTo != '')
+  -- The mark starts the words around a link, which are no link of their own.
+  WHERE indexed AND NOT startsWith(anchor, char(31)) AND url GLOBAL NOT IN (SELECT url FROM freshet.link_ranks FINAL WHERE leadsTo != '')
 ) AS link
 -- ANY, or the planner may reorder this join, and turn a query's join on target_url into a cross join.
 LEFT ANY JOIN (SELECT url, leadsTo FROM freshet.link_ranks FINAL WHERE leadsTo != '') AS moved ON moved.url = link.linked_url;

@@ -2,7 +2,8 @@ import { array, boolean, double, int, record, string, time, type ValueOf } from 
 
 export const LINK_NOFOLLOW = 1;
 export const LINK_IN_MENU = 2;
-export const LINK_CONTEXT = 4;
+/** Starts an anchor that is really the words around a vague link. Control characters are in no page's text. */
+export const CONTEXT_MARK = "\x1f";
 
 export const PARITY_INTS = 16;
 export const MIN_HASHES = 32;

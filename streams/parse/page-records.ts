@@ -1,6 +1,6 @@
 import type { ReadPage } from "../../schemas/page.js";
 import type { PageFetched } from "../../schemas/records/crawl.js";
-import { LINK_CONTEXT, LINK_IN_MENU, LINK_NOFOLLOW, NO_TRAITS, type PageLinks } from "../../schemas/records/graph.js";
+import { CONTEXT_MARK, LINK_IN_MENU, LINK_NOFOLLOW, NO_TRAITS, type PageLinks } from "../../schemas/records/graph.js";
 import { NO_ANALYSIS, type PageTokens } from "../../schemas/records/tokens.js";
 import { checksumOf } from "../../web/stored-body.js";
 
@@ -30,11 +30,8 @@ export const unindexedLinks = ({ task, restricted }: PageFetched, links: ReadPag
   redirectTo: "",
   canonical: "",
   targets: links.map(({ url }) => url),
-  anchors: links.map(({ text }) => text),
-  flags: links.map(
-    ({ nofollow, inMenu, isContext }) =>
-      (nofollow ? LINK_NOFOLLOW : 0) | (inMenu ? LINK_IN_MENU : 0) | (isContext ? LINK_CONTEXT : 0),
-  ),
+  anchors: links.map(({ text, isContext }) => (isContext ? CONTEXT_MARK + text : text)),
+  flags: links.map(({ nofollow, inMenu }) => (nofollow ? LINK_NOFOLLOW : 0) | (inMenu ? LINK_IN_MENU : 0)),
   ...NO_TRAITS,
 });
 

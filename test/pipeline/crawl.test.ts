@@ -176,12 +176,18 @@ test("sitemaps are found, and copies of one page give one result", async () => {
   });
 });
 
-test("the words around a vague link find its target, and are no row of the links view", async () => {
+test("the words around a vague link strengthen its target, but make it no match and are no link", async () => {
   const site = await startSite({
-    "/": '<title>Home</title><p>Mooring fees are in <a href="/rates">Table 3</a>.',
-    "/rates": "<title>Rates</title><p>Ten pounds a night.",
+    "/": '<title>Home</title><p>Mooring fees are in <a href="/rates">Table 3</a>.<p><a href="/news">Table 4</a>',
+    "/rates": "<title>Rates</title><p>The fees are ten pounds.",
+    "/news": "<title>News</title><p>The fees rise.",
   });
   const freshet = await crawled([site.origin]);
-  expect((await freshet.paths("mooring")).sort()).toEqual(["/", "/rates"]);
-  expect(await freshet.sql("SELECT anchor FROM links")).toEqual([{ anchor: "Table 3" }]);
+  expect((await freshet.paths("fees"))[0]).toBe("/rates");
+  expect(await freshet.paths("mooring")).toEqual(["/"]);
+  expect((await freshet.paths("fees -mooring")).sort()).toEqual(["/news", "/rates"]);
+  expect(await freshet.sql("SELECT anchor FROM links ORDER BY 1")).toEqual([
+    { anchor: "Table 3" },
+    { anchor: "Table 4" },
+  ]);
 });

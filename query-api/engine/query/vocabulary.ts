@@ -19,6 +19,7 @@ export interface List {
 }
 
 export interface Postings {
+  /** Those of pages come before those of anchors. */
   lists: List[];
   /** Visible pages with the word's commonest form. */
   pages: number;
@@ -62,8 +63,9 @@ export class Vocabulary {
   readonly forms = memo(REMEMBERED_WORDS, (typed): Postings => {
     const folded = fold(typed);
     const lists: List[] = [];
-    for (const [prefix, stemmers] of stemsOf(`${folded}\n${this.stemmers}`)) {
-      for (const segment of this.segments) {
+    const stems = stemsOf(`${folded}\n${this.stemmers}`);
+    for (const segment of this.segments) {
+      for (const [prefix, stemmers] of stems) {
         for (const entry of segment.dictionary.withPrefix(prefix)) {
           if (!stemmers.includes(stemmerOfKey(entry.key))) continue;
           const term = termOfKey(entry.key);

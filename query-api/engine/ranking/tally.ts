@@ -79,10 +79,13 @@ export class Tally {
 
   /** None of a list's pages can become a candidate. */
   bar({ segment, entry }: List): void {
-    const { slots } = segment;
+    const { slots, kind } = segment;
     const cursor = segment.cursor(entry);
     for (let end = cursor.nextBlock(); end > 0; end = cursor.nextBlock()) {
-      for (let at = 0; at < end; at++) if (slots[blockRows[at]] >= 0) this.meet(slots[blockRows[at]]);
+      for (let at = 0; at < end; at++) {
+        const slot = slots[blockRows[at]];
+        if (slot >= 0 && (kind === "pages" || cursor.label(at) > 0)) this.meet(slot);
+      }
     }
   }
 
@@ -95,15 +98,16 @@ export class Tally {
     const rows = blockRows;
     for (const list of lists) {
       const { slots, kind } = list.segment;
+      const isAnchors = kind === "anchors";
       const cursor = list.segment.cursor(list.entry);
       for (let end = cursor.nextBlock(); end > 0; end = cursor.nextBlock()) {
         for (let at = 0; at < end; at++) {
-          const label = cursor.label(at);
+          const label = cursor.label(at) + (isAnchors ? cursor.text(at) : 0);
           if (label === 0 && pages > 0) continue;
           const slot = slots[rows[at]];
           if (slot < 0) continue;
           this.meet(slot, filter, inText);
-          sums[slot] += weight * (pages > 0 ? scorer.mostOfLabel(label, kind === "anchors") : scorer.mostStrength);
+          sums[slot] += weight * (pages > 0 ? scorer.mostOfLabel(label, isAnchors) : scorer.mostStrength);
         }
       }
     }
@@ -123,12 +127,12 @@ export class Tally {
     if (filter) this.selection = undefined;
     for (const list of word.lists) {
       const weight = scorer.weightOf(list);
-      const labels = list.segment.kind === "anchors" ? ANCHOR : LABEL;
-      if (filter || list.entry.rows < SKIP_RATIO * this.size) this.read(list, word.bit, weight, labels, filter);
+      const isAnchors = list.segment.kind === "anchors";
+      if (filter || list.entry.rows < SKIP_RATIO * this.size) this.read(list, word.bit, weight, isAnchors, filter);
       else {
         this.selection ??= new Selection(this.table.catalog, this.candidates.subarray(0, this.size));
         this.selection.merge(list, (slot, cursor) =>
-          this.add(slot, word.bit, weight * cursor.text(cursor.place), labels, weight * cursor.label(cursor.place)),
+          this.add(slot, word.bit, weight * cursor.text(cursor.place), weight * cursor.label(cursor.place), isAnchors),
         );
       }
     }
@@ -141,7 +145,7 @@ export class Tally {
     this.holderCount = 0;
   }
 
-  private read({ segment, entry }: List, bit: number, weight: number, labels: number, filter?: Filter): void {
+  private read({ segment, entry }: List, bit: number, weight: number, isAnchors: boolean, filter?: Filter): void {
     const { states } = this;
     const { slots } = segment;
     const cursor = segment.cursor(entry);
@@ -152,21 +156,26 @@ export class Tally {
         if (slot < 0) continue;
         if (filter) this.meet(slot, filter);
         if (states[slot] === CANDIDATE)
-          this.add(slot, bit, weight * cursor.text(at), labels, weight * cursor.label(at));
+          this.add(slot, bit, weight * cursor.text(at), weight * cursor.label(at), isAnchors);
       }
     }
   }
 
-  private add(slot: number, bit: number, text: number, labels: number, label: number): void {
+  private add(slot: number, bit: number, text: number, label: number, isAnchors: boolean): void {
     const { cells } = this;
     const cell = CELLS * slot;
     if ((cells[cell + MASK] & bit) === 0) {
+      if (isAnchors && label === 0) return;
       cells[cell + MASK] |= bit;
       cells[cell + TEXT] = cells[cell + LABEL] = cells[cell + ANCHOR] = 0;
       this.holders[this.holderCount++] = slot;
     }
-    cells[cell + TEXT] += text;
-    cells[cell + labels] += label;
+    // The words around links count only for a page that has them itself.
+    if (isAnchors) cells[cell + ANCHOR] += label + (cells[cell + TEXT] > 0 ? text : 0);
+    else {
+      cells[cell + TEXT] += text;
+      cells[cell + LABEL] += label;
+    }
   }
 
   /** The candidates that match by the words added so far, keyed by score. Valid until the next call. */

@@ -1,4 +1,4 @@
-import type { PageAnchors, RankUpdated } from "../../../schemas/records/graph.js";
+import { CONTEXT_MARK, type PageAnchors, type RankUpdated } from "../../../schemas/records/graph.js";
 import { CAPITALS, FLAGS_MASK, type PageTokens } from "../../../schemas/records/tokens.js";
 import { latinStemmerOf } from "../../../text/analysis/stem.js";
 import { spell, spelled } from "../../../text/analysis/terms.js";
@@ -93,14 +93,18 @@ export function pageEncoder(): Encoder<PageTokens> {
   };
 }
 
-/** The target's language may not be known yet, so anchors are stemmed as English. The typed form matches in any case. */
+/**
+ * The target's language may not be known yet, so anchors are stemmed as English. The typed form matches in any case.
+ * A link's own words are stored as a label, and the words around it as text.
+ */
 export const encodeAnchors: Encoder<PageAnchors> = ({ texts, weights }, keys) => {
   const known = keys.lexicon.language("en");
   for (const [at, written] of texts.entries()) {
     if (!(weights[at] > 0)) continue;
     const text = written.normalize();
     const weight = Math.ceil(STORED_PARTS * Math.min(weights[at], MAX_ANCHOR_WEIGHT));
-    addTopic(text, keys, weight);
+    const isContext = text.startsWith(CONTEXT_MARK);
+    if (!isContext) addTopic(text, keys, weight);
     spans.read(text);
     // Saying a word again within one link adds nothing.
     const added: number[] = [];
@@ -108,7 +112,8 @@ export const encodeAnchors: Encoder<PageAnchors> = ({ texts, weights }, keys) =>
       const key = keys.lexicon.numberOfTerm(known, spelled, 0, spell(text, spans.start(span), spans.end(span)));
       if (added.includes(key)) continue;
       added.push(key);
-      keys.add(key, 0, (spans.flags(span) & SPAN_KIND) === SPAN.piece ? Math.ceil(weight * WEIGHTS.piece) : weight);
+      const own = (spans.flags(span) & SPAN_KIND) === SPAN.piece ? Math.ceil(weight * WEIGHTS.piece) : weight;
+      keys.add(key, isContext ? own : 0, isContext ? 0 : own);
     }
   }
   return [];
