@@ -92,6 +92,7 @@ export class Searcher {
 
   private prepare(request: SearchRequest, vocabulary: Vocabulary, { urls }: SearchScope): Search {
     const { table, tally, synonyms } = this;
+    this.cache.recycle();
     const query = parseQuery(request.q);
     const plan = planQuery(query, { vocabulary, synonyms, verbatim: request.verbatim ?? false });
     const filter = new Filter(table, vocabulary.audience, request, query.conditions, urls);

@@ -22,7 +22,7 @@ function topicWordsIn(query: string): string[] {
   return topicWordsOf(clauses.map(({ text }) => text).join(" "));
 }
 
-export const topicOf = memo(2000, (q): Topic => {
+export const topicOf = memo(8000, (q): Topic => {
   let asking = "";
   const rest = q.replace(ASKING, (whole, word?: string) => {
     asking ||= word ?? "";

@@ -109,12 +109,19 @@ test("common words, whose search starts from labels and anchors, find what an un
   const records = fc
     .sample(pages, { numRuns: 3000, seed: 6, unbiased: true })
     .flatMap((own, number) => [
-      page(`${number}`, own.isLabelled ? own.title.join(" ") : "", `start ${own.text.join(" ")}`),
+      page(
+        `${number}`,
+        own.isLabelled ? own.title.join(" ") : "",
+        `${number % 700 ? "start" : "otter"} ${own.text.join(" ")}`,
+      ),
       anchors(`${number}`, number % 9 === 0 ? own.links.map((text) => (number % 2 ? text : `${text} link`)) : []),
       standing(`${number}`, { authority: 2 ** own.doublings }),
     ]);
   const { search } = await testIndex(records);
-  const asked = fc.shuffledSubarray(["bank", "reed", "weir", "POOL", "fords"], { minLength: 1, maxLength: 4 });
+  const asked = fc.shuffledSubarray(["bank", "reed", "weir", "POOL", "fords", "otter", "start"], {
+    minLength: 1,
+    maxLength: 4,
+  });
   const agrees = (words, offset) => {
     const q = words.join(" ");
     expect(search(q, { offset }).hits).toEqual(search(q, { offset, facets: true }).hits);

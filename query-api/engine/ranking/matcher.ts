@@ -2,6 +2,7 @@ import type { PageTable } from "../page-table.js";
 import type { Filter } from "../query/filter.js";
 import type { Plan, PlannedWord } from "../query/plan.js";
 import { best, type Keyed } from "./best.js";
+import { boundsByLabels } from "./label-bounds.js";
 import type { Scorer } from "./scorer.js";
 import { bestSlots } from "./sifting.js";
 import type { Tally } from "./tally.js";
@@ -11,8 +12,7 @@ export const EXACT_TOTAL = 1000;
 
 /** Pruning walks the candidates several times, which pays only before a list this many times as long. */
 const WORTH_PRUNING = 1.5;
-/** A look at a posting's label is about this much cheaper than scoring it. This many pages are tried for each result. */
-const LABELS = { leastPages: 1000, cheaper: 10, tried: 4 };
+const TRIED_A_RESULT = 4;
 /** Covers rounding, since a bound is summed in another order than a score. */
 const SLACK = 1 + 1e-9;
 
@@ -50,35 +50,19 @@ export function match(merge: Merge, depth?: number): Matches {
 }
 
 function amongComplete(merge: Merge, atLeast: number, depth: number): Matches | undefined {
-  const isLikely = merge.scorer.lead > 0 && rarestOf(merge.plan) >= depth;
+  const isLikely = merge.scorer.lead > 0 && merge.plan.words.every(({ pages }) => pages === 0 || pages >= depth);
   return isLikely ? run(merge, "complete", atLeast, depth) : undefined;
 }
 
-/** How many pages have the rarest word. */
-const rarestOf = ({ words }: Plan): number => words.find(({ pages }) => pages > 0)?.pages ?? 0;
-
-/** Where every word is common, the best pages have some in their labels or anchors, which are quick to look through. */
 function amongLabelled(merge: Merge, atLeast: number, depth: number): Matches | undefined {
-  const { plan, filter, scorer, tally, table } = merge;
-  const postings = plan.words.reduce((sum, { pages }) => sum + pages, 0);
-  const rarest = rarestOf(plan);
-  if (!plan.manner.prefersComplete || rarest < LABELS.leastPages || postings > LABELS.cheaper * rarest)
-    return undefined;
-
-  const everyWord = plan.words.reduce((mask, { bit }) => mask | bit, 0);
-  const inText = plan.words.reduce((sum, { pages, weight }) => sum + (pages > 0 ? weight : 0), 0);
-  tally.clear();
-  for (const word of plan.words) tally.addMostOfLabels(word, scorer, filter, inText);
-  const bounds = tally.bounded(scorer, everyWord);
-  const likeliest = run(merge, bestSlots(bounds, table.id, LABELS.tried * depth), atLeast, depth) as Matches;
+  const bounds = boundsByLabels(merge, depth);
+  if (!bounds) return undefined;
+  const { slots, keys, others } = bounds;
+  const likeliest = run(merge, bestSlots(bounds, merge.table.id, TRIED_A_RESULT * depth), atLeast, depth) as Matches;
   const threshold = thresholdOf(likeliest, merge, depth);
-  if (scorer.score(inText, everyWord, scorer.mostStanding) >= threshold) return undefined;
-  return run(
-    merge,
-    bounds.slots.filter((_, at) => bounds.keys[at] >= threshold),
-    atLeast,
-    depth,
-  );
+  if (others >= threshold) return undefined;
+  const promising = slots.filter((_, at) => keys[at] >= threshold);
+  return run(merge, promising, atLeast, depth);
 }
 
 function run(merge: Merge, admission: Admission, atLeast: number, depth?: number): Matches | undefined {

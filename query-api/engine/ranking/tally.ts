@@ -89,12 +89,9 @@ export class Tally {
     }
   }
 
-  /**
-   * Meets the pages that have a word in a label or an anchor, with a sum of `inText`, and adds the most that those can
-   * give. What is no word of any page's text, such as the topic, counts in full wherever it is.
-   */
-  addMostOfLabels({ lists, pages, weight }: PlannedWord, scorer: Scorer, filter: Filter, inText: number): void {
-    const { sums } = this;
+  /** Adds the most that a word's labels and anchors can give to the pages that have any, or else the most of all. */
+  addMost({ lists, weight, bit }: PlannedWord, whole: boolean, scorer: Scorer, filter: Filter): void {
+    const { sums, cells } = this;
     const rows = blockRows;
     for (const list of lists) {
       const { slots, kind } = list.segment;
@@ -103,22 +100,25 @@ export class Tally {
       for (let end = cursor.nextBlock(); end > 0; end = cursor.nextBlock()) {
         for (let at = 0; at < end; at++) {
           const label = cursor.label(at) + (isAnchors ? cursor.text(at) : 0);
-          if (label === 0 && pages > 0) continue;
+          if (label === 0 && !whole) continue;
           const slot = slots[rows[at]];
           if (slot < 0) continue;
-          this.meet(slot, filter, inText);
-          sums[slot] += weight * (pages > 0 ? scorer.mostOfLabel(label, isAnchors) : scorer.mostStrength);
+          this.meet(slot, filter);
+          if (whole) cells[CELLS * slot + MASK] |= bit;
+          sums[slot] += weight * (whole ? scorer.mostStrength : scorer.mostOfLabel(label, isAnchors));
         }
       }
     }
   }
 
-  /** The candidates, keyed by what they would score with their sums and these words. */
-  bounded(scorer: Scorer, mask: number): Keyed {
+  /** The candidates, keyed by what they would score with more in their sums and with more words. */
+  bounded(scorer: Scorer, more: number, moreWords: number): Keyed {
     const slots = this.candidates.slice(0, this.size);
     const keys = new Float64Array(slots.length);
-    for (let at = 0; at < slots.length; at++)
-      keys[at] = scorer.score(this.sums[slots[at]], mask, scorer.standing(slots[at]));
+    for (let at = 0; at < slots.length; at++) {
+      const slot = slots[at];
+      keys[at] = scorer.score(this.sums[slot] + more, this.maskOf(slot) | moreWords, scorer.standing(slot));
+    }
     return { slots, keys };
   }
 

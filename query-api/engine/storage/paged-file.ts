@@ -11,6 +11,7 @@ export const PAGE_BYTES = 4096;
 const FLUSH_BYTES = 64 * PAGE_BYTES;
 /** The length of the data, and a checksum of the pages' checksums. */
 const TRAILER_BYTES = 8;
+const MOST_SPARE_PAGES = 1024;
 
 interface Page {
   bytes: Buffer;
@@ -25,6 +26,9 @@ export class PageCache {
   private readonly pages: Page[] = [];
   private hand = 0;
   private capacity = 0;
+  /** The memory of dropped pages, which a reader may still be looking at, and that which is free for new ones. */
+  private readonly dropped: Buffer[] = [];
+  readonly free: Buffer[] = [];
 
   constructor(bytes: number) {
     this.growTo(bytes);
@@ -35,10 +39,17 @@ export class PageCache {
     if (this.pages.length < this.capacity) this.hand = this.pages.length;
   }
 
+  /** To be called only while no reader is in use. It spares the allocator and the collector most of a miss's cost. */
+  recycle(): void {
+    while (this.dropped.length > 0) this.free.push(this.dropped.pop() as Buffer);
+  }
+
   add(page: Page): void {
     for (let old = this.pages[this.hand]; old; old = this.pages[this.hand]) {
       if (!old.used) {
         old.table[old.number] = undefined;
+        if (old.bytes.length === PAGE_BYTES && this.dropped.length + this.free.length < MOST_SPARE_PAGES)
+          this.dropped.push(old.bytes);
         break;
       }
       old.used = false;
@@ -82,7 +93,8 @@ export class PagedFile {
   }
 
   private fromDisk(start: number, length: number, into?: Buffer): Buffer {
-    const bytes = into && into.length >= length ? into.subarray(0, length) : Buffer.allocUnsafeSlow(length);
+    const room = into && into.length >= length ? into : Buffer.allocUnsafeSlow(length);
+    const bytes = room.length === length ? room : room.subarray(0, length);
     if (readSync(this.descriptor, bytes, 0, length, start) !== length) throw this.damaged();
     return bytes;
   }
@@ -101,7 +113,8 @@ export class PagedFile {
     let page = this.table[number];
     if (page) page.used = true;
     else {
-      page = { bytes: this.checkedPages(number, number * PAGE_BYTES + 1), used: false, table: this.table, number };
+      const bytes = this.checkedPages(number, number * PAGE_BYTES + 1, this.cache.free.pop());
+      page = { bytes, used: false, table: this.table, number };
       this.cache.add(page);
       this.table[number] = page;
     }
