@@ -60,6 +60,12 @@ export interface Plan {
   corrections: Map<string, string>;
 }
 
+/** The words as they were asked for, without their synonyms and other stand-ins. */
+export function askedWords({ words, needs }: Plan): PlannedWord[] {
+  const asked = needs.reduce((bits, { masks }) => bits | (masks[0] ?? 0), 0);
+  return words.filter(({ bit }) => bit & asked);
+}
+
 export function meets({ masks }: Need, mask: number): boolean {
   for (const needed of masks) if ((mask & needed) === needed) return true;
   return false;

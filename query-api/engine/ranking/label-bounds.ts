@@ -1,4 +1,4 @@
-import type { PlannedWord } from "../query/plan.js";
+import { askedWords, type PlannedWord } from "../query/plan.js";
 import type { Keyed } from "./best.js";
 import type { Merge } from "./matcher.js";
 
@@ -9,9 +9,10 @@ const CHEAPER = 10;
 /** A word with less than this share of the weight is given its most everywhere, unread. */
 const SLIGHT = 0.1;
 
-/** Some pages, keyed by the most that each can score, and the most that any other page can. */
+/** The pages that have a word in a label or an anchor, keyed by the most that each can score. */
 export interface Bounds extends Keyed {
-  others: number;
+  /** All pages that may score this much, of these and the others. Undefined where they are too many to be of use. */
+  reaching(score: number): number[] | undefined;
 }
 
 const sumOf = (words: PlannedWord[], value: (word: PlannedWord) => number) =>
@@ -21,8 +22,8 @@ const sumOf = (words: PlannedWord[], value: (word: PlannedWord) => number) =>
  * Where common words decide a search, its best pages have them in labels or anchors, which are quick to look through.
  * Undefined where that would not pay.
  */
-export function boundsByLabels({ plan, filter, scorer, tally }: Merge, depth: number): Bounds | undefined {
-  const common = plan.words.filter(({ pages }) => pages >= depth);
+export function boundsByLabels({ plan, filter, scorer, tally, table }: Merge, depth: number): Bounds | undefined {
+  const common = askedWords(plan).filter(({ pages }) => pages >= depth);
   const rarest = Math.min(...common.map(({ pages }) => pages));
   if (!plan.manner.prefersComplete || rarest < LEAST_PAGES) return undefined;
   const allWeight = sumOf(common, ({ weight }) => weight);
@@ -33,8 +34,21 @@ export function boundsByLabels({ plan, filter, scorer, tally }: Merge, depth: nu
   const mask = sumOf(common, ({ bit }) => bit);
   tally.clear();
   for (const word of plan.words) {
-    const isRare = !common.includes(word);
-    if (isRare || read.includes(word)) tally.addMost(word, isRare, scorer, filter);
+    if (read.includes(word)) tally.addMostOfLabels(word, scorer, filter);
+    else if (!common.includes(word)) tally.addWord(word, scorer, filter);
   }
-  return { ...tally.bounded(scorer, granted, mask), others: scorer.score(granted, mask, scorer.mostStanding) };
+  const { slots, keys } = tally.bounded(scorer, granted, mask);
+
+  function reaching(score: number): number[] | undefined {
+    const found: number[] = [];
+    for (let at = 0; at < slots.length; at++) if (keys[at] >= score) found.push(slots[at]);
+    // Any other page has only its text and its standing.
+    const lead = scorer.score(granted, mask, 0);
+    const least = (score - lead) / (scorer.score(granted, mask, 1) - lead);
+    const { factor } = table;
+    const end = least > scorer.mostStanding ? 0 : table.slots;
+    for (let slot = 0; slot < end && found.length < rarest; slot++) if (factor[slot] >= least) found.push(slot);
+    return found.length < rarest ? found : undefined;
+  }
+  return { slots, keys, reaching };
 }

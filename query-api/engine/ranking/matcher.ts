@@ -1,6 +1,6 @@
 import type { PageTable } from "../page-table.js";
 import type { Filter } from "../query/filter.js";
-import type { Plan, PlannedWord } from "../query/plan.js";
+import { askedWords, type Plan, type PlannedWord } from "../query/plan.js";
 import { best, type Keyed } from "./best.js";
 import { boundsByLabels } from "./label-bounds.js";
 import type { Scorer } from "./scorer.js";
@@ -50,19 +50,16 @@ export function match(merge: Merge, depth?: number): Matches {
 }
 
 function amongComplete(merge: Merge, atLeast: number, depth: number): Matches | undefined {
-  const isLikely = merge.scorer.lead > 0 && merge.plan.words.every(({ pages }) => pages === 0 || pages >= depth);
+  const isLikely = merge.scorer.lead > 0 && askedWords(merge.plan).every(({ pages }) => pages >= depth);
   return isLikely ? run(merge, "complete", atLeast, depth) : undefined;
 }
 
 function amongLabelled(merge: Merge, atLeast: number, depth: number): Matches | undefined {
   const bounds = boundsByLabels(merge, depth);
   if (!bounds) return undefined;
-  const { slots, keys, others } = bounds;
   const likeliest = run(merge, bestSlots(bounds, merge.table.id, TRIED_A_RESULT * depth), atLeast, depth) as Matches;
-  const threshold = thresholdOf(likeliest, merge, depth);
-  if (others >= threshold) return undefined;
-  const promising = slots.filter((_, at) => keys[at] >= threshold);
-  return run(merge, promising, atLeast, depth);
+  const promising = bounds.reaching(thresholdOf(likeliest, merge, depth));
+  return promising && run(merge, promising, atLeast, depth);
 }
 
 function run(merge: Merge, admission: Admission, atLeast: number, depth?: number): Matches | undefined {

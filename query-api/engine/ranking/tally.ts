@@ -18,8 +18,8 @@ const TEXT = 1;
 const LABEL = 2;
 const ANCHOR = 3;
 const CELLS = 4;
-/** Skipping through a list beats reading it once it is this many times as long as the candidates are many. */
-const SKIP_RATIO = 8;
+/** Skipping through a list beats reading it once it is this many times as long as its segment's candidates are many. */
+const SKIP_RATIO = 24;
 
 /**
  * What one search has found so far, in arrays by slot that serve search after search. A page's forms of a word and its
@@ -89,9 +89,9 @@ export class Tally {
     }
   }
 
-  /** Adds the most that a word's labels and anchors can give to the pages that have any, or else the most of all. */
-  addMost({ lists, weight, bit }: PlannedWord, whole: boolean, scorer: Scorer, filter: Filter): void {
-    const { sums, cells } = this;
+  /** Adds the most that a word's labels and anchors can give to the pages that have any. */
+  addMostOfLabels({ lists, weight }: PlannedWord, scorer: Scorer, filter: Filter): void {
+    const { sums } = this;
     const rows = blockRows;
     for (const list of lists) {
       const { slots, kind } = list.segment;
@@ -99,13 +99,13 @@ export class Tally {
       const cursor = list.segment.cursor(list.entry);
       for (let end = cursor.nextBlock(); end > 0; end = cursor.nextBlock()) {
         for (let at = 0; at < end; at++) {
+          if (!isAnchors) at = cursor.nextLabelled(at);
+          if (at >= end) break;
           const label = cursor.label(at) + (isAnchors ? cursor.text(at) : 0);
-          if (label === 0 && !whole) continue;
           const slot = slots[rows[at]];
           if (slot < 0) continue;
           this.meet(slot, filter);
-          if (whole) cells[CELLS * slot + MASK] |= bit;
-          sums[slot] += weight * (whole ? scorer.mostStrength : scorer.mostOfLabel(label, isAnchors));
+          sums[slot] += weight * scorer.mostOfLabel(label, isAnchors);
         }
       }
     }
@@ -128,7 +128,8 @@ export class Tally {
     for (const list of word.lists) {
       const weight = scorer.weightOf(list);
       const isAnchors = list.segment.kind === "anchors";
-      if (filter || list.entry.rows < SKIP_RATIO * this.size) this.read(list, word.bit, weight, isAnchors, filter);
+      const candidates = (this.size * list.segment.slots.length) / this.table.slots;
+      if (filter || list.entry.rows < SKIP_RATIO * candidates) this.read(list, word.bit, weight, isAnchors, filter);
       else {
         this.selection ??= new Selection(this.table.catalog, this.candidates.subarray(0, this.size));
         this.selection.merge(list, (slot, cursor) =>

@@ -179,11 +179,20 @@ export class PostingsCursor {
     const { inBlock } = this;
     const width = this.widthOf(STEPS);
     const rows = blockRows;
-    for (let place = 0, row = this.row; place < inBlock; place++) {
-      row = (row + numberIn(buffer, at, width, place)) | 0;
-      rows[place] = row;
-    }
+    let row = this.row | 0;
+    if (width === 1) for (let place = 0; place < inBlock; place++) rows[place] = row = (row + buffer[at + place]) | 0;
+    else for (let place = 0; place < inBlock; place++) rows[place] = row = (row + numberIn(buffer, at, width, place)) | 0;
     return inBlock;
+  }
+
+  /** The first place in the block, from this one on, whose posting has a label. Past the block where none has. */
+  nextLabelled(from: number): number {
+    const { buffer } = this.steps;
+    const { labelsAt, lengthsAt } = this;
+    const width = this.widthOf(LABEL);
+    let at = labelsAt + width * from;
+    while (at < lengthsAt && buffer[at] === 0) at++;
+    return at >= lengthsAt ? BLOCK_ROWS : width === 1 ? at - labelsAt : ((at - labelsAt) / width) | 0;
   }
 
   /** Moves to the first posting at or past `wanted`, and reads no block before that one's. It never moves back. */
