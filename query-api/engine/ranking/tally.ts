@@ -22,20 +22,26 @@ const CELLS = 4;
 const SKIP_RATIO = 24;
 
 /**
- * What one search has found so far, in arrays by slot that serve search after search. A page's forms of a word and its
- * anchors lie in different lists and segments, and meet here.
+ * What one search has found so far, in arrays that serve search after search. A page's forms of a word and its anchors
+ * lie in different lists and segments, and meet here. Candidates lie side by side, since a pass over a few scattered
+ * slots of a large index would wait for memory at each.
  */
 export class Tally {
   /** How many candidates there are. */
   size = 0;
+  /** These two are by slot. */
   private states = new Uint8Array(0);
+  private places = new Int32Array(0);
+  /** These are by a candidate's place. Standings are looked up only when they are first needed. */
+  private candidates = new Int32Array(0);
   private cells = new Int32Array(0);
   private sums = new Float64Array(0);
+  private standings = new Float64Array(0);
+  private standingCount = 0;
   private touched = new Int32Array(0);
   private touchedCount = 0;
-  private candidates = new Int32Array(0);
   private scores = new Float64Array(0);
-  /** The candidates that have the current word. */
+  /** The places of the candidates that have the current word. */
   private holders = new Int32Array(0);
   private holderCount = 0;
   private selection?: Selection;
@@ -43,17 +49,17 @@ export class Tally {
   constructor(private readonly table: PageTable) {}
 
   maskOf(slot: number): number {
-    return this.cells[CELLS * slot + MASK];
+    return this.cells[CELLS * this.places[slot] + MASK];
   }
 
   /** The sum of the scores of a candidate's words. */
   sumOf(slot: number): number {
-    return this.sums[slot];
+    return this.sums[this.places[slot]];
   }
 
   clear(): void {
     for (let at = 0; at < this.touchedCount; at++) this.states[this.touched[at]] = UNMET;
-    this.touchedCount = this.size = this.holderCount = 0;
+    this.touchedCount = this.size = this.holderCount = this.standingCount = 0;
     this.selection = undefined;
     const { slots } = this.table;
     if (slots <= this.sums.length) return;
@@ -61,8 +67,8 @@ export class Tally {
     const { length } = this.sums;
     this.states = new Uint8Array(length);
     this.cells = new Int32Array(CELLS * length);
-    this.scores = new Float64Array(length);
-    [this.touched, this.candidates, this.holders] = [0, 1, 2].map(() => new Int32Array(length));
+    [this.scores, this.standings] = [0, 1].map(() => new Float64Array(length));
+    [this.touched, this.places, this.candidates, this.holders] = [0, 1, 2, 3].map(() => new Int32Array(length));
   }
 
   /** A page that was not met before becomes a candidate if it passes the filter. With no filter, it never can. */
@@ -72,9 +78,11 @@ export class Tally {
     this.touched[this.touchedCount++] = slot;
     this.states[slot] = passes ? CANDIDATE : BARRED;
     if (!passes) return;
-    this.cells[CELLS * slot + MASK] = 0;
-    this.sums[slot] = sum;
-    this.candidates[this.size++] = slot;
+    const place = this.size++;
+    this.places[slot] = place;
+    this.candidates[place] = slot;
+    this.cells[CELLS * place + MASK] = 0;
+    this.sums[place] = sum;
   }
 
   /** None of a list's pages can become a candidate. */
@@ -105,7 +113,7 @@ export class Tally {
           const slot = slots[rows[at]];
           if (slot < 0) continue;
           this.meet(slot, filter);
-          sums[slot] += weight * scorer.mostOfLabel(label, isAnchors);
+          if (this.states[slot] === CANDIDATE) sums[this.places[slot]] += weight * scorer.mostOfLabel(label, isAnchors);
         }
       }
     }
@@ -113,13 +121,19 @@ export class Tally {
 
   /** The candidates, keyed by what they would score with more in their sums and with more words. */
   bounded(scorer: Scorer, more: number, moreWords: number): Keyed {
-    const slots = this.candidates.slice(0, this.size);
-    const keys = new Float64Array(slots.length);
-    for (let at = 0; at < slots.length; at++) {
-      const slot = slots[at];
-      keys[at] = scorer.score(this.sums[slot] + more, this.maskOf(slot) | moreWords, scorer.standing(slot));
-    }
-    return { slots, keys };
+    const { cells, sums, size } = this;
+    const standings = this.standingsBy(scorer);
+    const keys = new Float64Array(size);
+    for (let at = 0; at < size; at++)
+      keys[at] = scorer.score(sums[at] + more, cells[CELLS * at + MASK] | moreWords, standings[at]);
+    return { slots: this.candidates.slice(0, size), keys };
+  }
+
+  private standingsBy(scorer: Scorer): Float64Array {
+    const { standings, candidates, size } = this;
+    for (let at = this.standingCount; at < size; at++) standings[at] = scorer.standing(candidates[at]);
+    this.standingCount = size;
+    return standings;
   }
 
   /** Adds a word's score to the candidates that have it. Given a filter, it meets the word's other pages too. */
@@ -128,8 +142,8 @@ export class Tally {
     for (const list of word.lists) {
       const weight = scorer.weightOf(list);
       const isAnchors = list.segment.kind === "anchors";
-      const candidates = (this.size * list.segment.slots.length) / this.table.slots;
-      if (filter || list.entry.rows < SKIP_RATIO * candidates) this.read(list, word.bit, weight, isAnchors, filter);
+      const inSegment = (this.size * list.segment.slots.length) / this.table.slots;
+      if (filter || list.entry.rows < SKIP_RATIO * inSegment) this.read(list, word.bit, weight, isAnchors, filter);
       else {
         this.selection ??= new Selection(this.table.catalog, this.candidates.subarray(0, this.size));
         this.selection.merge(list, (slot, cursor) =>
@@ -137,11 +151,12 @@ export class Tally {
         );
       }
     }
-    const { cells, sums, holders } = this;
+    const { cells, sums, holders, candidates } = this;
     for (let at = 0; at < this.holderCount; at++) {
-      const slot = holders[at];
-      const cell = CELLS * slot;
-      sums[slot] += word.weight * scorer.strength(slot, cells[cell + TEXT], cells[cell + LABEL], cells[cell + ANCHOR]);
+      const place = holders[at];
+      const cell = CELLS * place;
+      sums[place] +=
+        word.weight * scorer.strength(candidates[place], cells[cell + TEXT], cells[cell + LABEL], cells[cell + ANCHOR]);
     }
     this.holderCount = 0;
   }
@@ -164,12 +179,13 @@ export class Tally {
 
   private add(slot: number, bit: number, text: number, label: number, isAnchors: boolean): void {
     const { cells } = this;
-    const cell = CELLS * slot;
+    const place = this.places[slot];
+    const cell = CELLS * place;
     if ((cells[cell + MASK] & bit) === 0) {
       if (isAnchors && label === 0) return;
       cells[cell + MASK] |= bit;
       cells[cell + TEXT] = cells[cell + LABEL] = cells[cell + ANCHOR] = 0;
-      this.holders[this.holderCount++] = slot;
+      this.holders[this.holderCount++] = place;
     }
     // The words around links count only for a page that has them itself.
     if (isAnchors) cells[cell + ANCHOR] += label + (cells[cell + TEXT] > 0 ? text : 0);
@@ -181,13 +197,13 @@ export class Tally {
 
   /** The candidates that match by the words added so far, keyed by score. Valid until the next call. */
   scored(scorer: Scorer): Keyed {
-    const { candidates, scores, sums, holders: slots } = this;
+    const { candidates, cells, scores, sums, size, holders: slots } = this;
+    const standings = this.standingsBy(scorer);
     let count = 0;
-    for (let at = 0; at < this.size; at++) {
-      const slot = candidates[at];
-      const score = scorer.score(sums[slot], this.maskOf(slot), scorer.standing(slot));
+    for (let at = 0; at < size; at++) {
+      const score = scorer.score(sums[at], cells[CELLS * at + MASK], standings[at]);
       if (score === 0) continue;
-      slots[count] = slot;
+      slots[count] = candidates[at];
       scores[count++] = score;
     }
     return { slots: slots.subarray(0, count), keys: scores };
@@ -195,14 +211,23 @@ export class Tally {
 
   /** Drops the candidates that cannot reach a score, even with `most` added to their sums and with more words. */
   dropBelow(threshold: number, scorer: Scorer, most: number, moreWords: number): void {
-    const { candidates, sums, size } = this;
-    this.size = 0;
-    this.selection = undefined;
+    const { candidates, cells, sums, size } = this;
+    const standings = this.standingsBy(scorer);
+    let kept = 0;
     for (let at = 0; at < size; at++) {
       const slot = candidates[at];
-      const bound = scorer.score(sums[slot] + most, this.maskOf(slot) | moreWords, scorer.standing(slot));
-      if (bound >= threshold) candidates[this.size++] = slot;
-      else this.states[slot] = BARRED;
+      const mask = cells[CELLS * at + MASK];
+      if (scorer.score(sums[at] + most, mask | moreWords, standings[at]) < threshold) {
+        this.states[slot] = BARRED;
+        continue;
+      }
+      this.places[slot] = kept;
+      candidates[kept] = slot;
+      cells[CELLS * kept + MASK] = mask;
+      sums[kept] = sums[at];
+      standings[kept++] = standings[at];
     }
+    this.size = this.standingCount = kept;
+    this.selection = undefined;
   }
 }

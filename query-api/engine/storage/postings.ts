@@ -181,7 +181,8 @@ export class PostingsCursor {
     const rows = blockRows;
     let row = this.row | 0;
     if (width === 1) for (let place = 0; place < inBlock; place++) rows[place] = row = (row + buffer[at + place]) | 0;
-    else for (let place = 0; place < inBlock; place++) rows[place] = row = (row + numberIn(buffer, at, width, place)) | 0;
+    else
+      for (let place = 0; place < inBlock; place++) rows[place] = row = (row + numberIn(buffer, at, width, place)) | 0;
     return inBlock;
   }
 
