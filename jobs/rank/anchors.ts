@@ -1,4 +1,4 @@
-import type { PageAnchors } from "../../schemas/records/graph.js";
+import { CONTEXT_MARK, type PageAnchors } from "../../schemas/records/graph.js";
 import { mix } from "../../text/traits.js";
 import { type Graph, isInMenu, NONE, textOf } from "./graph.js";
 import type { Inlinks } from "./inlinks.js";
@@ -25,6 +25,7 @@ interface Tally {
   lastMenu: number;
 }
 
+const isContext = ({ text }: { text: string }) => Number(text.startsWith(CONTEXT_MARK));
 const slowly = (count: number) => (count <= 1 ? count : 1 + Math.log(count));
 
 /** By page id, a checksum of all that the page's anchors are made from. It is 0 for a page that nothing links to. */
@@ -80,7 +81,10 @@ export function anchorSummer(graph: Graph, { starts, sources, labels }: Inlinks,
       const text = graph.texts.text(number).slice(0, MAX_CHARACTERS).toWellFormed();
       if (weight > 0 && /[\p{L}\p{N}]/u.test(text)) anchors.push({ text, weight });
     }
-    anchors.sort((one, other) => other.weight - one.weight || (one.text < other.text ? -1 : 1));
+    anchors.sort(
+      (one, other) =>
+        isContext(one) - isContext(other) || other.weight - one.weight || (one.text < other.text ? -1 : 1),
+    );
     const best = anchors.slice(0, MAX_TEXTS);
     return { texts: best.map(({ text }) => text), weights: best.map(({ weight }) => weight) };
   };

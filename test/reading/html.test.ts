@@ -193,3 +193,10 @@ test("a link that says nothing comes with the whole words around it", async () =
     ["b", "For fares, ."],
   ]);
 });
+
+test("the words around links take no room from the links themselves", async () => {
+  const { links } = await read(
+    Array.from({ length: 30_000 }, (_, n) => `<p>Page${n} is <a href=${n}>here</a>`).join(""),
+  );
+  expect(links.filter(({ isContext }) => !isContext)).toHaveLength(30_000);
+});

@@ -22,14 +22,13 @@ export class Bookmarks {
     if (depth !== this.depth) return;
     this.depth = 0;
     if (textBefore.length > FARTHEST_IN_BLOCK || this.places.length === MOST_IN_BLOCK) return;
-    const place = tidy(textBefore).length;
-    if (place !== this.places.at(-1)) this.places.push(place);
+    this.places.push(tidy(textBefore).length);
   }
 
   /** Gives the block's bookmarks. One with no text leaves them to the next. */
   endBlock(text: string): number[] | undefined {
     if (this.places.length === 0) return undefined;
-    const own = this.places;
+    const own = [...new Set(this.places)];
     this.places = text ? [] : [-1];
     return own;
   }

@@ -3,7 +3,7 @@ import { Unreadable } from "../limits.js";
 import { LinkList } from "../links.js";
 import { tidy } from "../tidy.js";
 import { markBoilerplate } from "./main-text.js";
-import { Outline } from "./outline.js";
+import { type Anchor, Outline } from "./outline.js";
 import { publishedAtOf, statementsOf } from "./published.js";
 
 const UNENDORSED = /(?:^|[\s,])(?:nofollow|ugc|sponsored)(?:[\s,]|$)/i;
@@ -26,11 +26,15 @@ export function readHtml(html: string, url: string): Draft {
   const canonicals = resolveAll(metadata.canonicals);
   const refreshTarget = metadata.refreshTarget();
   const refreshTo = refreshTarget ? list.resolve(refreshTarget) : undefined;
-  for (const { href, text, rel, hidden, region, context } of outline.anchors) {
+  const withContext: Anchor[] = [];
+  for (const anchor of outline.anchors) {
+    const { href, text, rel, hidden, region } = anchor;
     const [nofollow, inMenu] = [rel !== "" && UNENDORSED.test(rel), hidden || region.boilerplate];
     list.add(href, hidden ? "" : text, nofollow, inMenu);
-    if (context && !nofollow && !inMenu) list.add(href, context, false, false, true);
+    if (anchor.context && !nofollow && !inMenu) withContext.push(anchor);
   }
+  // Last, so that they take no real link's room.
+  for (const { href, context } of withContext) list.add(href, context, false, false, true);
 
   return {
     title: tidy(metadata.title) || metadata.first("og:title", "twitter:title"),
