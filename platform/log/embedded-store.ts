@@ -2,7 +2,7 @@ import { statfsSync } from "node:fs";
 import { type Database, open, type RootDatabase } from "lmdb";
 import { messageOf, Unavailable } from "../errors.js";
 import { Packer, unpack } from "./embedded-packing.js";
-import type { Delivered, Message } from "./log.js";
+import { type Delivered, type Message, valueBytesIn } from "./log.js";
 
 /** Address space only. A map that has to grow is made anew, and the old ones stay resident. */
 const MAP_BYTES = 2 ** 33;
@@ -67,8 +67,7 @@ export class LogStore {
   }
 
   append(messages: readonly Message[]): Promise<void> {
-    const bytes = messages.reduce((sum, { value }) => sum + value.length, 0);
-    return this.update(bytes + SPARE_BYTES, (draftOf) => {
+    return this.update(valueBytesIn(messages) + SPARE_BYTES, (draftOf) => {
       for (const message of messages) {
         const draft = draftOf(message.topic);
         draft.added.push([[message.topic, draft.end++, message.value.length], message]);

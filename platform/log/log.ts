@@ -57,3 +57,6 @@ export function distance(from: Position, to: Position): number {
     .flatMap(([topic, offsets]) => offsets.map((end, partition) => Math.max(0, end - (from[topic]?.[partition] ?? 0))))
     .reduce((sum, lag) => sum + lag, 0);
 }
+
+export const valueBytesIn = (messages: readonly Pick<Message, "value">[]): number =>
+  messages.reduce((sum, { value }) => sum + value.length, 0);

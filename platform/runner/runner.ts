@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { deadLetters, type Topic } from "../../schemas/topics.js";
 import { messageOf, Unavailable } from "../errors.js";
-import type { Delivered, Position } from "../log/log.js";
+import { type Delivered, type Position, valueBytesIn } from "../log/log.js";
 import type { Logger } from "../logger.js";
 import { type Stores, writeOutput } from "../stores.js";
 import { Persistence } from "./persist.js";
@@ -64,7 +64,7 @@ export class Runner {
     let lastTookMs = 0;
     const handle = async (batch: Delivered[]) => {
       const began = performance.now();
-      const isFull = batch.reduce((sum, { value }) => sum + value.length, 0) > maxBytes * 0.9;
+      const isFull = valueBytesIn(batch) > maxBytes * 0.9;
       fullBatches = isFull ? fullBatches + 1 : 0;
       const handled = this.process(processor, step, batch);
       if (fullBatches > 1) this.backlogs.set(handled, reads);

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Batch, Consumer, EachBatchPayload, Kafka } from "kafkajs";
 import type { KafkaSettings } from "../../../schemas/settings/cluster.js";
 import { batchesOf } from "../../batches.js";
-import type { Delivered, Position, Reader } from "../log.js";
+import { type Delivered, type Position, type Reader, valueBytesIn } from "../log.js";
 import { pause } from "../pause.js";
 import { kafkaUnavailable } from "./client.js";
 import type { KafkaTopics } from "./topics.js";
@@ -168,7 +168,7 @@ export class Membership {
       await this.commit(batch, fetched);
     }
     // A fetch that was cut by its size may have left out whole partitions, whose lag is then unseen.
-    const isLarge = messages.reduce((sum, { value }) => sum + value.length, 0) > this.reader.maxBytes / 2;
+    const isLarge = valueBytesIn(messages) > this.reader.maxBytes / 2;
     if (isLarge || fetched.some((batch) => batch.offsetLag() !== "0")) return;
     await pause(this.reader.restMs?.() ?? 0, signal);
   }

@@ -83,13 +83,14 @@ function guestsBeside({ table, scorer, tally }: Search, found: Keyed, best: numb
 
 /** Links to a page are places too: one that says the whole query, or any for a page that has the words nowhere else. */
 function leastPlace({ steps, manner }: Plan, mask: number, reading: Reading): number {
-  const weights = steps.map(({ weight }) => weight);
-  if (mask & TOPIC_BIT)
-    return (manner.bestPlace * WEIGHTS.topicEmphasis + manner.signpost) * weights.reduce((a, b) => a + b, 0);
+  if (mask & TOPIC_BIT) {
+    const perWeight = manner.bestPlace * WEIGHTS.topicEmphasis + manner.signpost;
+    return perWeight * steps.reduce((sum, { weight }) => sum + weight, 0);
+  }
   if (reading.bestPlace > 0 || reading === UNREAD || steps.length === 0) return 0;
   const oneMention = manner.bestPlace + manner.dwelling * saturate(1, WEIGHTS.dwellingSaturation);
   const isLinked = steps.some(({ bit }) => mask & bit);
-  return oneMention * (isLinked ? 1 : WEIGHTS.standInEmphasis) * Math.min(...weights);
+  return oneMention * (isLinked ? 1 : WEIGHTS.standInEmphasis) * Math.min(...steps.map(({ weight }) => weight));
 }
 
 function scored({ plan, scorer, tally }: Search, slot: number, reading: Reading, isSayer: boolean): Ranked {
