@@ -37,8 +37,9 @@ if (!isLinked && (modifiedAt("node_modules/typescript") === 0 || isStale)) {
 
 const built = "dist/.built";
 const builtAt = modifiedAt(built);
-if ([installed, "tsconfig.json", ...sources()].some((path) => modifiedAt(path) >= builtAt)) {
+if ([installed, "tsconfig.json", "scripts/bundle.mjs", ...sources()].some((path) => modifiedAt(path) >= builtAt)) {
   rmSync(join(root, "dist"), { recursive: true, force: true });
   run("node node_modules/typescript/bin/tsc --noCheck");
+  run("node scripts/bundle.mjs");
   writeFileSync(join(root, built), "");
 }

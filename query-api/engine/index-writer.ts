@@ -8,11 +8,14 @@ import type { PageAnchors, RankUpdated } from "../../schemas/records/graph.js";
 import type { PageTokens } from "../../schemas/records/tokens.js";
 import { Catalog, type Opened } from "./storage/catalog.js";
 import { type Manifest, readManifest, writeManifest } from "./storage/manifest.js";
-import { CorruptIndex, PageCache } from "./storage/paged-file.js";
-import { type Kind, type Segment, SegmentWriter, segmentPath } from "./storage/segment.js";
+import { PageCache } from "./storage/page-cache.js";
+import { CorruptIndex } from "./storage/paged-file.js";
+import { type Kind, type Segment, segmentPath } from "./storage/segment.js";
 import { Inverter } from "./writing/inverter.js";
 import { Merger } from "./writing/merger.js";
 import { type Encoder, encodeAnchors, encodeRank, pageEncoder } from "./writing/records.js";
+import { SegmentWriter } from "./writing/segment-writer.js";
+import { TextCoder } from "./writing/text-coder.js";
 import { type Versioned, Versions } from "./writing/versions.js";
 
 export { CorruptIndex };
@@ -24,8 +27,6 @@ export interface Changes {
   ranks: Iterable<RankUpdated>;
 }
 
-/** Merges read each file straight through, so they need little. */
-const CACHE_BYTES = 4 * 2 ** 20;
 /** This much is checked at the start. The rest is checked as it is read. */
 const VERIFIED_BYTES = 32 * 2 ** 20;
 /** Past this many segments, a write waits for merges to catch up. */
@@ -41,10 +42,10 @@ export class IndexWriter {
   private manifest = emptyManifest();
   private catalog!: Catalog;
   private versions!: Versions;
+  private coder!: TextCoder;
   /** Damage that a merge came upon, which every later write reports. */
   private damage?: CorruptIndex;
   private readonly inverter = new Inverter();
-  private readonly encodePage = pageEncoder();
   private readonly merger = new Merger({
     segmentsOf: (kind) => [...this.catalog.shelves[kind].segments.values()],
     startSegment: (kind) => this.startSegment(kind),
@@ -88,7 +89,7 @@ export class IndexWriter {
     if (this.damage) throw this.damage;
     const added: number[] = [];
     try {
-      added.push(...this.write("pages", pages, this.encodePage));
+      added.push(...this.write("pages", pages, pageEncoder(this.coder)));
       added.push(...this.write("anchors", anchors, encodeAnchors));
       added.push(...this.write("ranks", ranks, encodeRank));
     } catch (error) {
@@ -121,13 +122,16 @@ export class IndexWriter {
 
   private load(manifest: Manifest): void {
     this.manifest = manifest;
-    this.catalog = new Catalog(this.folder, new PageCache(CACHE_BYTES));
+    // Merges read each file straight through, past the cache.
+    this.catalog = new Catalog(this.folder, new PageCache(0));
+    this.coder = new TextCoder();
     this.versions = new Versions(this.idOf);
     let verified = 0;
     for (const id of manifest.segments.toReversed()) {
       const [opened] = this.catalog.open([id]);
       this.catalog.add(opened);
       this.versions.learn(opened);
+      this.coder.learn(opened.symbols);
       verified += opened.segment.file.length;
       if (verified <= VERIFIED_BYTES) opened.segment.file.verify();
     }
@@ -155,6 +159,7 @@ export class IndexWriter {
       }
       if (!segment) return [];
       inverter.writeTo(segment);
+      if (kind === "pages") segment.symbols.bytes(this.coder.unsaved.view());
       segment.finish();
       return [segment.id];
     } catch (error) {
@@ -179,7 +184,9 @@ export class IndexWriter {
     this.manifest = manifest;
     for (const each of opened) {
       this.catalog.add(each);
-      if (merged.length === 0) this.versions.learn(each);
+      if (merged.length > 0) continue;
+      this.versions.learn(each);
+      if (each.segment.kind === "pages") this.coder.unsaved.length = 0;
     }
     this.catalog.keepOnly(segments);
     this.deleteFiles(dropped);

@@ -5,8 +5,9 @@ import { standingFactor } from "./ranking/formulas.js";
 import { WEIGHTS } from "./ranking/weights.js";
 import { withRoom } from "./storage/bytes.js";
 import type { Catalog, Opened } from "./storage/catalog.js";
-import type { Extent } from "./storage/dictionary.js";
-import { blockRows } from "./storage/postings.js";
+import { Codebook } from "./storage/codebook.js";
+import type { Entry } from "./storage/dictionary.js";
+import { END, type Extent } from "./storage/postings.js";
 import { PAGE_ROW, type Profile, RANK_ROW, ROW, ROW_WIDTH, type Segment } from "./storage/segment.js";
 import { StoredPage } from "./storage/stored-page.js";
 
@@ -21,7 +22,7 @@ const MOST_REMEMBERED_COUNTS = 20_000;
 interface View {
   rows: number;
   /** For postings that were counted since it last changed, by where they start: how many are visible. */
-  counts: Map<number, number>;
+  counts: Map<number, number[]>;
 }
 
 class Totals {
@@ -35,7 +36,7 @@ class Totals {
 export class PageTable {
   slots = 0;
   access = new Uint8Array(0);
-  length = new Uint32Array(0);
+  length = new Float64Array(0);
   publishedAt = new Float64Array(0);
   /** The URL's id, as far as a double holds it. It breaks ties. */
   id = new Float64Array(0);
@@ -51,9 +52,10 @@ export class PageTable {
   readonly profiles: Profile[] = [
     { host: "", language: "", country: "", fileType: "", slowness: 0, restricted: false, removed: true },
   ];
+  readonly codebook = new Codebook();
   private duplicate = new Uint8Array(0);
   private readonly profileNumbers = new Map<string, number>();
-  private readonly storedStarts = new WeakMap<Segment, Uint32Array>();
+  private readonly storedStarts = new WeakMap<Segment, Int32Array>();
   readonly totals = { [PRIVILEGED]: new Totals(), [PUBLIC]: new Totals() };
 
   constructor(
@@ -69,6 +71,7 @@ export class PageTable {
       const boosts = boostedRows(segment, this.boosts);
       for (const slot of slots) this.hide(slot);
       this.catalog.add(opened);
+      this.codebook.learn(opened.symbols);
       this.takePages(opened, boosts);
       for (const slot of slots) this.show(slot);
     } else {
@@ -97,7 +100,7 @@ export class PageTable {
       if (!this.profileNumbers.has(json)) this.profileNumbers.set(json, this.profiles.push(JSON.parse(json)) - 1);
       return this.profileNumbers.get(json) as number;
     });
-    const starts = new Uint32Array(segment.slots.length + 1);
+    const starts = new Int32Array(segment.slots.length + 1);
     this.storedStarts.set(segment, starts);
     for (let row = 0, at = 0; row < segment.slots.length; row++, at += ROW_WIDTH) {
       starts[row + 1] = starts[row] + table[at + PAGE_ROW.storedBytes];
@@ -167,25 +170,31 @@ export class PageTable {
   }
 
   /**
-   * How many of some postings belong to pages that an audience can see. Replaced, removed and hidden pages never count,
-   * so scores do not depend on which merges have run.
+   * For each form of a list, how many pages that an audience can see have it. Replaced, removed and hidden pages never
+   * count, so scores do not depend on which merges have run.
    */
-  visibleIn(segment: Segment, extent: Extent, audience: Audience): number {
-    const view = segment.kind === "pages" ? this.viewOf(segment, audience) : undefined;
-    if (view?.rows === segment.slots.length) return extent.rows;
-    let count = view?.counts.get(extent.start);
-    if (count !== undefined) return count;
-    count = 0;
-    const cursor = segment.cursor(extent);
-    for (let end = cursor.nextBlock(); end > 0; end = cursor.nextBlock()) {
-      for (let at = 0; at < end; at++) {
-        const slot = segment.slots[blockRows[at]];
-        if (slot >= 0 && this.access[slot] >= audience) count++;
-      }
+  visibleIn(segment: Segment, entry: Entry, audience: Audience): number[] {
+    const view = this.viewOf(segment, audience);
+    if (view.rows === segment.slots.length) return entry.pages;
+    let counts = view.counts.get(entry.start);
+    if (counts) return counts;
+    counts = new Array<number>(entry.pages.length).fill(0);
+    for (const cursor = segment.cursor(entry); cursor.next() !== END; ) {
+      const slot = segment.slots[cursor.row];
+      if (slot >= 0 && this.access[slot] >= audience) counts[cursor.form]++;
     }
-    if (view && view.counts.size >= MOST_REMEMBERED_COUNTS) view.counts.clear();
-    view?.counts.set(extent.start, count);
-    return count;
+    if (view.counts.size >= MOST_REMEMBERED_COUNTS) view.counts.clear();
+    if (entry.skips > 0) view.counts.set(entry.start, counts);
+    return counts;
+  }
+
+  /** Whether a list has a page that an audience can see, in any form or in one. */
+  hasVisible(segment: Segment, extent: Extent, audience: Audience, form?: number): boolean {
+    for (const cursor = segment.cursor(extent); cursor.next() !== END; ) {
+      const slot = segment.slots[cursor.row];
+      if (slot >= 0 && this.access[slot] >= audience && (form === undefined || cursor.form === form)) return true;
+    }
+    return false;
   }
 
   languages(audience: Audience): string[] {
@@ -212,7 +221,7 @@ export class PageTable {
   stored(slot: number): StoredPage {
     const { pages } = this.catalog.shelves;
     const segment = pages.segmentOf(slot) as Segment;
-    return new StoredPage(segment.file, (this.storedStarts.get(segment) as Uint32Array)[pages.rowOf(slot)]);
+    return new StoredPage(segment.file, (this.storedStarts.get(segment) as Int32Array)[pages.rowOf(slot)]);
   }
 
   /** The slots of the live pages under the keys that start with `prefix`. */

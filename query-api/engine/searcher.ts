@@ -8,15 +8,18 @@ import { Vocabulary } from "./query/vocabulary.js";
 import { rank, type Search } from "./ranking/rank.js";
 import { Scorer } from "./ranking/scorer.js";
 import { Tally } from "./ranking/tally.js";
+import { decoded } from "./results/found.js";
 import { resultOf } from "./results/hits.js";
+import { Snippets } from "./results/snippets.js";
 import { suggest } from "./results/suggest.js";
 import { candidatesOf } from "./slices/candidates.js";
 import type { SliceAnswer } from "./slices/gather.js";
 import { PooledVocabulary, type Statistics } from "./slices/statistics.js";
 import { Catalog } from "./storage/catalog.js";
 import { type Manifest, readManifest } from "./storage/manifest.js";
-import { CorruptIndex, PageCache } from "./storage/paged-file.js";
-import type { SearchRequest, SearchResult, SearchScope } from "./types.js";
+import { PageCache } from "./storage/page-cache.js";
+import { CorruptIndex } from "./storage/paged-file.js";
+import type { Found, SearchRequest, SearchResult } from "./types.js";
 
 export { CorruptIndex };
 
@@ -32,6 +35,7 @@ export class Searcher {
   private manifest = NO_INDEX;
   private table: PageTable;
   private tally: Tally;
+  private snippets: Snippets;
   private vocabularies: Partial<Record<Audience, Vocabulary>> = {};
   private readonly cache: PageCache;
   private readonly synonyms: Synonyms;
@@ -46,6 +50,7 @@ export class Searcher {
     this.mostBoost = Math.max(1, ...settings.boosts.map(({ factor }) => factor));
     this.table = this.emptyTable();
     this.tally = new Tally(this.table);
+    this.snippets = new Snippets(this.table.codebook);
   }
 
   static async open(folder: string, settings: SearchSettings): Promise<Searcher> {
@@ -68,20 +73,25 @@ export class Searcher {
     }
   }
 
-  search(request: SearchRequest, scope: SearchScope = {}): SearchResult {
-    const search = this.prepare(request, this.vocabularyFor(request), scope);
+  search(request: SearchRequest): SearchResult {
+    return decoded(this.find(request));
+  }
+
+  find(request: SearchRequest): Found {
+    const search = this.prepare(request, this.vocabularyFor(request));
     return resultOf(search, rank(search));
   }
 
   /** This index's part in a search of several, given what is known of them all so far. */
   searchAsSlice(request: SearchRequest, known: Statistics): SliceAnswer {
     const vocabulary = new PooledVocabulary(this.vocabularyFor(request), known);
-    const search = this.prepare(request, vocabulary, {});
+    const search = this.prepare(request, vocabulary);
     const share = vocabulary.share();
     return share ? { share } : candidatesOf(search);
   }
 
   suggest(q: string, options: { limit: number; privileged: boolean }): string[] {
+    this.cache.nextTurn();
     const around = { privileged: options.privileged, limit: SUGGESTING_HITS, offset: 0, verbatim: true };
     return suggest(q, options.limit, this.vocabularyFor(options), (q) => this.search({ ...around, q }).hits);
   }
@@ -90,14 +100,14 @@ export class Searcher {
     this.table.catalog.keepOnly([]);
   }
 
-  private prepare(request: SearchRequest, vocabulary: Vocabulary, { urls }: SearchScope): Search {
-    const { table, tally, synonyms } = this;
-    this.cache.recycle();
+  private prepare(request: SearchRequest, vocabulary: Vocabulary): Search {
+    const { table, tally, snippets, synonyms } = this;
+    this.cache.nextTurn();
     const query = parseQuery(request.q);
     const plan = planQuery(query, { vocabulary, synonyms, verbatim: request.verbatim ?? false });
-    const filter = new Filter(table, vocabulary.audience, request, query.conditions, urls);
+    const filter = new Filter(table, vocabulary.audience, request, query.conditions);
     const scorer = new Scorer(plan, table, filter, vocabulary.totals, this.mostBoost);
-    return { request, plan, filter, scorer, tally, table };
+    return { request, plan, filter, scorer, tally, table, snippets };
   }
 
   private vocabularyFor({ privileged }: { privileged: boolean }): Vocabulary {
@@ -120,6 +130,7 @@ export class Searcher {
   }
 
   private load(manifest: Manifest): void {
+    this.cache.nextTurn();
     const table = manifest.epoch === this.manifest.epoch ? this.table : this.emptyTable();
     for (const opened of table.catalog.open(manifest.segments)) table.add(opened);
     table.catalog.keepOnly(manifest.segments);
@@ -128,6 +139,7 @@ export class Searcher {
       this.close();
       this.table = table;
       this.tally = new Tally(table);
+      this.snippets = new Snippets(table.codebook);
     }
     this.manifest = manifest;
     this.vocabularies = {};

@@ -59,7 +59,8 @@ export interface SearchResult {
   facets?: Record<"site" | "language", { value: string; count: number }[]>;
 }
 
-export interface SearchScope {
-  /** Only these pages may match. */
-  urls?: readonly string[];
-}
+/**
+ * A result whose hits may still be as the engine wrote them: JSON with one byte of UTF-8 in each character. Most go out
+ * untouched, and making objects of them only to make JSON again would be a fifth of a search.
+ */
+export type Found = Omit<SearchResult, "hits"> & { hits: Hit[] | string };

@@ -1,13 +1,13 @@
 import type { Logger } from "../../platform/logger.js";
 import type { ApiSettings } from "../../schemas/settings/api.js";
 import type { News } from "../answers.js";
-import type { SearchRequest, SearchResult } from "../engine/types.js";
+import type { Found, SearchRequest } from "../engine/types.js";
 import type { Operations } from "../operations.js";
 
 /** The search engine: in this thread, or behind another node's API. */
 export interface Finder {
   /** `address` is the visitor's, for a finder that passes the search on. */
-  search(request: SearchRequest, address?: string): SearchResult | Promise<SearchResult>;
+  search(request: SearchRequest, address?: string): Found | Promise<Found>;
   suggest(q: string, options: { limit: number; privileged: boolean }): string[] | Promise<string[]>;
 }
 

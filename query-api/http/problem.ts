@@ -2,6 +2,7 @@ import { STATUS_CODES } from "node:http";
 import type { Response } from "express";
 import { Unavailable, UserError } from "../../platform/errors.js";
 
+export const JSON_TYPE = "application/json; charset=utf-8";
 export const PROBLEM_TYPE = "application/problem+json";
 
 /** A refusal with a status of its own. The message is shown to the caller. */
@@ -45,14 +46,14 @@ export function problemFor(error: unknown, forOperator: boolean): Problem {
   return new Problem(500, "Something went wrong in Freshet. The cause is in its log.");
 }
 
-export function send(response: Response, status: number, type: string, body: string): void {
+export function send(response: Response, status: number, type: string, body: string, encoding?: "latin1"): void {
   // Not response.send(), whose parsing and rewriting of headers is a tenth of a search's time.
   response.writeHead(status, {
     "Content-Type": type,
-    "Content-Length": Buffer.byteLength(body),
+    "Content-Length": Buffer.byteLength(body, encoding),
     "X-Content-Type-Options": "nosniff",
   });
-  response.end(body);
+  response.end(body, encoding ?? "utf8");
 }
 
 export const sendProblem = (response: Response, { status, document }: Problem): void =>

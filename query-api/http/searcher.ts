@@ -1,12 +1,12 @@
 import { crc32 } from "node:zlib";
 import { messageOf } from "../../platform/errors.js";
-import type { SearchRequest, SearchResult } from "../engine/types.js";
+import type { Found, SearchRequest } from "../engine/types.js";
 import type { SearchMade } from "../operations.js";
 import type { AppContext } from "./context.js";
 import { tryLater } from "./problem.js";
 import { clientOf } from "./rate-limit.js";
 
-export type TimedResult = SearchResult & { took_ms: number };
+export type TimedResult = Found & { took_ms: number };
 /** `address` is the caller's, for a search that should count as one. */
 export type Searcher = (request: SearchRequest, address?: string) => Promise<TimedResult>;
 
@@ -66,6 +66,6 @@ export function createSearcher(context: AppContext): Searcher {
       const { q: query, privileged } = request;
       record({ at: Date.now(), query, total: result.total, tookMs, client: markOf(address), privileged });
     }
-    return { took_ms: tookMs, ...result };
+    return Object.assign({ took_ms: tookMs }, result);
   };
 }

@@ -6,7 +6,7 @@ import { type Caller, createFrontDoor } from "./front-door.js";
 import type { Metrics } from "./metrics.js";
 import { createOriginCheck } from "./origins.js";
 import { tooBusy, WorkQueue } from "./overload.js";
-import { problemFor, send, sendProblem } from "./problem.js";
+import { JSON_TYPE, problemFor, send, sendProblem } from "./problem.js";
 import { type Route, validate } from "./route.js";
 
 const MAX_BODY_BYTES = { admin: 16 * 2 ** 20, others: 2 ** 20 };
@@ -74,7 +74,7 @@ export function createServing(context: AppContext, metrics: Metrics): Serving {
           const result = await route.handle({ query, body, caller, request, response });
           if (result === undefined) return;
           const text = route.type ? String(result) : JSON.stringify(result);
-          send(response, route.status ?? 200, route.type ?? "application/json; charset=utf-8", text);
+          send(response, route.status ?? 200, route.type ?? JSON_TYPE, text);
         } finally {
           inFlight--;
         }

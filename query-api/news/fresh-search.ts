@@ -1,4 +1,5 @@
-import type { SearchRequest, SearchResult } from "../engine/types.js";
+import { decoded, urlsIn } from "../engine/results/found.js";
+import type { Found, SearchRequest } from "../engine/types.js";
 import type { Finder } from "../http/context.js";
 import { CANDIDATES, type Climb, climb, pullsOn } from "./climb.js";
 import type { Newsroom } from "./newsroom.js";
@@ -11,25 +12,27 @@ type Search = Finder["search"];
 
 /** Searches again, for recent pages and for the rest apart, so that each kind has its best in the ranking. */
 async function withStories(
-  ordinary: SearchResult,
+  ordinary: Found,
   request: SearchRequest & { storyQuery: string; since: number },
   search: Search,
   rules: Climb,
-): Promise<SearchResult> {
+): Promise<Found> {
   const { offset, limit, since, storyQuery } = request;
   const deep = { ...request, offset: 0, limit: offset + limit, facets: false };
   const from = Math.max(since, request.from ?? 0);
-  const recent = await search({ ...deep, q: storyQuery, from, limit: Math.max(CANDIDATES, deep.limit + SPARE_HITS) });
+  const recent = decoded(
+    await search({ ...deep, q: storyQuery, from, limit: Math.max(CANDIDATES, deep.limit + SPARE_HITS) }),
+  );
   const pulls = pullsOn(recent.hits, rules);
   if (pulls.size === 0) return ordinary;
-  const standing = await search({ ...deep, standingAt: since });
+  const standing = decoded(await search({ ...deep, standingAt: since }));
   const hits = climb(recent.hits, standing.hits, pulls, rules);
   const folded = recent.hits.length + standing.hits.length - hits.length;
   return { ...ordinary, total: recent.total + standing.total - folded, hits: hits.slice(offset, offset + limit) };
 }
 
 /** An ordinary search, with its QDF. At 0 it is left as it is, but for the mark on fresh stories. */
-export async function freshSearch(request: SearchRequest, search: Search, newsroom: Newsroom): Promise<SearchResult> {
+export async function freshSearch(request: SearchRequest, search: Search, newsroom: Newsroom): Promise<Found> {
   const { q, privileged, sort, explain } = request;
   let result = await search(request);
   const topic = topicOf(result.searched_for ?? q);
@@ -43,7 +46,11 @@ export async function freshSearch(request: SearchRequest, search: Search, newsro
       storyAt,
     });
   }
-  for (const hit of result.hits) hit.fresh = storyAt(hit.url) !== undefined;
+  if (newsroom.hasFreshStories(privileged) && urlsIn(result).some(storyAt))
+    result = {
+      ...result,
+      hits: decoded(result).hits.map((hit) => ({ ...hit, fresh: storyAt(hit.url) !== undefined })),
+    };
   result.qdf = why.value;
   if (explain) result.qdf_explanation = why;
   return result;

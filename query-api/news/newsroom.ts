@@ -52,6 +52,11 @@ export class Newsroom {
     }
   }
 
+  hasFreshStories(privileged: boolean): boolean {
+    const since = this.now() - this.freshMs;
+    return this.queue.shelvesFor(privileged).some(({ stories }) => (stories.at(-1)?.publishedAt ?? 0) > since);
+  }
+
   /** The story at this address, while it is fresh. */
   storyAt(url: string, privileged: boolean): Queued | undefined {
     const story = this.queue.find(url, privileged);

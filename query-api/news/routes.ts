@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { News } from "../answers.js";
+import { decoded } from "../engine/results/found.js";
 import type { AppContext } from "../http/context.js";
 import { integer, SearchParameters } from "../http/parameters.js";
 import { type Route, route } from "../http/route.js";
@@ -45,7 +46,7 @@ export const atomRoute = ({ settings }: AppContext, search: Searcher): Route =>
     query: SearchParameters,
     async handle({ query, caller, request }) {
       // A reader that polls is not somebody searching, so it is given no address to count.
-      const { hits } = await search({ sort: "date", ...query, privileged: caller.privileged });
+      const { hits } = decoded(await search({ sort: "date", ...query, privileged: caller.privileged }));
       const base = settings.public_url?.replace(/\/+$/, "") ?? `${request.protocol}://${request.host}`;
       const page = `${base}/?${new URLSearchParams({ q: query.q })}`;
       const { title } = settings;

@@ -67,7 +67,7 @@ const desk = new NewsDesk(settings.news, folder);
 const logger = createLogger(settings.log_level);
 const wholeIndex: Finder = {
   search(request) {
-    const here = () => ask((open) => open.search(request));
+    const here = () => ask((open) => open.find(request));
     return (isReady && spares.search(request)?.then((result) => result ?? here())) || here();
   },
   suggest: (q, options) => ask((open) => open.suggest(q, options)),

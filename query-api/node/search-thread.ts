@@ -1,4 +1,4 @@
-import { workerData } from "node:worker_threads";
+import { type MessagePort, workerData } from "node:worker_threads";
 import { exposeToParent } from "../../platform/threads.js";
 import type { SearchSettings } from "../../schemas/settings/search.js";
 import { Searcher } from "../engine/searcher.js";
@@ -8,17 +8,41 @@ export interface SearchThreadData {
   settings: SearchSettings;
 }
 
-const { folder, settings } = workerData as SearchThreadData;
+/**
+ * Searches have a port of their own and cross it as text, which takes a fraction of what a call with objects does.
+ * A message is a request as JSON. Its answer is the result less its hits as JSON, a newline and the hits, or else "".
+ */
+export interface SearchLine {
+  searches: MessagePort;
+  /** How many have been answered, which the asker can read while it is too busy to read the answers. */
+  answered: Int32Array;
+}
+
+const { folder, settings, searches, answered } = workerData as SearchThreadData & SearchLine;
 const opening = Searcher.open(folder, settings);
-// Each call reports the failure.
-opening.catch(() => {});
+
+function answer(searcher: Searcher, request: string): string {
+  try {
+    const { hits, ...rest } = searcher.find(JSON.parse(request));
+    return `${JSON.stringify(rest)}\n${hits}`;
+  } catch {
+    return "";
+  }
+}
+
+opening.then(
+  (searcher) =>
+    searches.on("message", (request: string) => {
+      searches.postMessage(answer(searcher, request));
+      Atomics.add(answered, 0, 1);
+    }),
+  // Each call reports the failure.
+  () => {},
+);
 
 const service = {
   refresh: async () => (await opening).refresh(),
   close: async () => (await opening).close(),
-  /** Text crosses between threads faster than objects do. */
-  search: async (json: string) =>
-    JSON.stringify((await opening).search(...(JSON.parse(json) as Parameters<Searcher["search"]>))),
 };
 
 export type SearchService = typeof service;

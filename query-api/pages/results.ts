@@ -1,6 +1,6 @@
 import { escapeUTF8 } from "entities/escape";
-import type { Hit } from "../engine/types.js";
-import type { TimedResult } from "../http/searcher.js";
+import type { Hit, SearchResult } from "../engine/types.js";
+
 import { activeFilters, filterForm } from "./filters.js";
 import { type Content, type Html, html, snippetHtml, webAddress } from "./html.js";
 import { linkTo, MAX_PAGE, PAGE_SIZE, parametersOf, type SearchState } from "./search-state.js";
@@ -106,13 +106,13 @@ function nothingFound(state: SearchState, total: number, filtered: boolean): Htm
   </ul></div>`;
 }
 
-function tally({ total, took_ms }: TimedResult, page: number): string {
+function tally({ total, took_ms }: SearchResult & { took_ms: number }, page: number): string {
   const count = total > EXACT_UP_TO ? `Over ${formatNumber(EXACT_UP_TO)}` : formatNumber(total);
   const time = took_ms < 10 ? Math.max(0.1, took_ms).toFixed(1) : Math.round(took_ms);
   return `${count} ${total === 1 ? "result" : "results"} in ${time} ms${page > 1 ? `, page ${page}` : ""}`;
 }
 
-export function resultsView(state: SearchState, result: TimedResult): Html {
+export function resultsView(state: SearchState, result: SearchResult & { took_ms: number }): Html {
   const { hits, total, searched_for } = result;
   const chips = activeFilters(state);
   const searched = { ...state, q: searched_for ?? state.q };

@@ -1,3 +1,4 @@
+import { decoded } from "../engine/results/found.js";
 import type { AppContext } from "../http/context.js";
 import { MAX_QUERY_LENGTH } from "../http/parameters.js";
 import { recent } from "../http/recent.js";
@@ -60,7 +61,7 @@ export function searchPage({ settings, desk }: AppContext, search: Searcher): Ro
       if (!state.q.trim()) {
         return sendPage(response, settings, homePage(settings.title, state, latestNews(await publicNews())));
       }
-      const result = await search(requestFor(state, caller.privileged), caller.address);
+      const result = decoded(await search(requestFor(state, caller.privileged), caller.address));
       sendPage(response, settings, resultsPage(state, resultsView(state, result)));
     },
     refuse({ status, message }, { query: { q } }, response) {

@@ -1,4 +1,4 @@
-import { rarity, standingFactor, strength } from "../../query-api/engine/ranking/formulas.js";
+import { rarity, standingFactor } from "../../query-api/engine/ranking/formulas.js";
 import { WEIGHTS } from "../../query-api/engine/ranking/weights.js";
 
 // The slow and obvious scorer. It reads no index: a page is `{ url, words, anchors, authority, … }`, with no title and
@@ -9,6 +9,13 @@ const count = (words, word) => words.filter((each) => each === word).length;
 const inRow = (words, phrase) => ` ${words.join(" ")} `.includes(` ${phrase.join(" ")} `);
 const has = (page, word) => formsOf(word).some((form) => page.words.includes(form) || page.anchors.includes(form));
 const sum = (values) => values.reduce((a, b) => a + b, 0);
+
+function strength(text, anchor, relativeLength, manner) {
+  const { saturation, lengthEffect, anchorAsText, anchorSaturation } = WEIGHTS;
+  const mentions = text + anchorAsText * anchor;
+  const bm25 = mentions / (mentions + saturation * (1 - lengthEffect + lengthEffect * relativeLength));
+  return bm25 + (manner.anchor * anchor) / (anchor + anchorSaturation);
+}
 
 /** Every match, the best first, with its score before positions are read. */
 export function scoreEveryPage(pages, { words, phrase, without, site, lang, privileged }) {
@@ -34,7 +41,7 @@ export function scoreEveryPage(pages, { words, phrase, without, site, lang, priv
     .map((page) => {
       const scoreOf = (word) =>
         weights[word] *
-        strength(amount(page.words, word), 0, amount(page.anchors, word), page.words.length / averageLength, manner);
+        strength(amount(page.words, word), amount(page.anchors, word), page.words.length / averageLength, manner);
       const met = known.filter((need) => need.every((word) => has(page, word)));
       const share = weightOf(met) / weightOf(known);
       const completeness = manner.prefersComplete || share % 1 === 0 ? share : 0.99;

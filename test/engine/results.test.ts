@@ -150,10 +150,4 @@ describe("hits", () => {
       language: counts(["en", 3], ["de", 1]),
     });
   });
-
-  test("a scope's pages are the only ones that match", async () => {
-    const { search } = await testIndex(many(60, (n) => page(`${n}`, "", n === 3 ? "flow" : "ebb")));
-    const urls = ["1", "3", "99"].map((name) => `https://river.test/${name}`);
-    expect(search("ebb", {}, { urls })).toMatchObject({ total: 1, hits: [{ url: urls[0] }] });
-  });
 });

@@ -62,8 +62,7 @@ export async function testIndex(records = [], settings = {}) {
     searcher.close();
     writer.close();
   });
-  const search = (q, options = {}, scope = {}) =>
-    searcher.search({ q, limit: 10, offset: 0, privileged: false, ...options }, scope);
+  const search = (q, options = {}) => searcher.search({ q, limit: 10, offset: 0, privileged: false, ...options });
   const index = {
     folder,
     writer,

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 // Built, since a thread cannot load TypeScript.
 import { SpareSearchers } from "../../dist/query-api/node/spare-searchers.js";
+import { decoded } from "../../query-api/engine/results/found.js";
 import { SearchSettings } from "../../schemas/settings/search.js";
 import { crawled } from "../support/freshet.js";
 import { generatedSite, page } from "../support/pages.js";
@@ -16,7 +17,8 @@ test("searches that come without a rest go to a spare thread, which answers alik
   const rush = async (q) => {
     const answers = Array.from({ length: 150 }, () => spares.search({ q, limit: 10, offset: 0, privileged: false }));
     expect(answers[0]).toBeUndefined();
-    return (await Promise.all(answers)).find(Boolean)?.hits;
+    const found = (await Promise.all(answers)).find(Boolean);
+    return found && decoded(found).hits;
   };
   await expect.poll(() => rush("w1x w2x"), { timeout: 30_000 }).toEqual((await freshet.search("w1x w2x")).hits);
 

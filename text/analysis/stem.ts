@@ -27,6 +27,8 @@ const ALGORITHMS: Record<string, [name: string, words: RegExp]> = {
   ta: ["tamil", /^\p{sc=Tamil}{3,30}$/u],
   tr: ["turkish", LATIN],
 };
+/** The serving index names a stemmer by its place here. */
+export const STEMMERS = ["", ...Object.keys(ALGORITHMS)];
 const OTHER_SCRIPTS = Object.keys(ALGORITHMS).filter((language) => ALGORITHMS[language][1] !== LATIN);
 const stemmers = new Map<string, (word: string) => string>([["en", stemEnglish]]);
 const load = createRequire(import.meta.url);

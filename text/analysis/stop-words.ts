@@ -32,6 +32,8 @@ const byLanguage = new Map<string, ReadonlySet<string>>([
   ...Object.entries(LIBRARY_NAMES).map(([code, name]) => [code, new Set(lists[name].map(fold))] as const),
 ]);
 
+const inAnyLanguage = new Set([...byLanguage.values()].flatMap((words) => [...words]));
+
 /** Whether a folded word is a stop word in a language. */
 export const isStopWord = (word: string, language = "en"): boolean => (byLanguage.get(language) ?? english).has(word);
 
@@ -41,7 +43,9 @@ export const isStopWord = (word: string, language = "en"): boolean => (byLanguag
  */
 export function languageOfStopWords(words: string[], languages: Iterable<string>): string {
   if (words.length < 3) return "en";
-  const count = (language: string) => words.filter((word) => isStopWord(word, language)).length;
+  const likely = words.filter((word) => inAnyLanguage.has(word));
+  if (likely.length < 2) return "en";
+  const count = (language: string) => likely.filter((word) => isStopWord(word, language)).length;
   let best = { language: "en", found: Math.max(1, count("en")) };
   for (const language of languages) {
     const found = count(language);

@@ -33,8 +33,9 @@ export class TermTable {
     return this.places[place + 1] === 0 ? this.insert(place, hash, source, start, end) : this.places[place + 1] - 1;
   }
 
-  has(source: Uint8Array, start: number, end: number): boolean {
-    return this.places[this.placeOf(hashOf(source, start, end), source, start, end) + 1] !== 0;
+  /** The entry's number, or -1. */
+  find(source: Uint8Array, start: number, end: number, hash: number): number {
+    return this.places[this.placeOf(hash, source, start, end) + 1] - 1;
   }
 
   /** Its entries, one a line. */

@@ -1,6 +1,6 @@
 import type { Audience, PageTable } from "../page-table.js";
 import { WEIGHTS } from "../ranking/weights.js";
-import { addressKey, addressPrefix } from "../storage/keys.js";
+import { addressPrefix } from "../storage/keys.js";
 import type { Profile } from "../storage/segment.js";
 import type { SearchRequest } from "../types.js";
 import type { Condition } from "./parse.js";
@@ -33,8 +33,6 @@ export class Filter {
   readonly isOpen: boolean;
   readonly mostPreference: number;
   private readonly slotTests: ((slot: number) => boolean)[] = [];
-  /** Where the caller names the only pages that may match: their slots. */
-  readonly only?: number[];
   private readonly country?: string;
 
   constructor(
@@ -42,7 +40,6 @@ export class Filter {
     private readonly audience: Audience,
     { lang, country, site, from, to, standingAt }: SearchRequest,
     conditions: Condition[],
-    urls?: readonly string[],
   ) {
     this.country = country?.toUpperCase();
     if (country)
@@ -57,10 +54,12 @@ export class Filter {
       const isRecent = this.publishedIn(standingAt);
       this.slotTests.push((slot) => !isRecent(slot));
     }
-    if (urls) {
-      this.only = urls.flatMap((url) => table.slotsUnder(addressKey(url)));
-      this.slotTests.push(among(this.only));
-    }
+    if (conditions.length > 0) this.addConditions(conditions);
+    this.isOpen = this.slotTests.length === 0;
+    this.mostPreference = country ? 1 + WEIGHTS.localCountry : 1;
+  }
+
+  private addConditions(conditions: Condition[]): void {
     // `site:a site:b` means either, since no page could be on both.
     const wanted = (kind: string) => conditions.filter((each) => each.kind === kind && !each.negated);
     for (const kind of new Set(conditions.map((condition) => condition.kind))) {
@@ -71,8 +70,6 @@ export class Filter {
       const test = this.testOf(condition);
       this.slotTests.push((slot) => !test(slot));
     }
-    this.isOpen = this.slotTests.length === 0;
-    this.mostPreference = country ? 1 + WEIGHTS.localCountry : 1;
   }
 
   passes(slot: number): boolean {
@@ -80,6 +77,14 @@ export class Filter {
     if (this.isOpen) return true;
     for (let at = 0; at < this.slotTests.length; at++) if (!this.slotTests[at](slot)) return false;
     return true;
+  }
+
+  /** The pages that pass, unless they are more than `most`. */
+  slotsUpTo(most: number): number[] | undefined {
+    const slots: number[] = [];
+    for (let slot = 0; slot < this.table.slots; slot++)
+      if (this.passes(slot) && slots.push(slot) > most) return undefined;
+    return slots;
   }
 
   /** The factor for a page's country. */

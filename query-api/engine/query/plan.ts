@@ -10,6 +10,8 @@ export const TOPIC_BIT = 1 << MAX_WORDS;
 export interface PlannedWord {
   label: string;
   lists: List[];
+  /** Of the terms that a snippet marks. */
+  hashes: number[];
   /** How many visible pages of this index have it, at the least. */
   pages: number;
   /** Its rarity, less for a synonym. */
@@ -28,6 +30,7 @@ export interface Need {
 /** Words that must stand in a row. */
 export interface Phrase {
   words: List[][];
+  leastLikeness: number;
   inTitle: boolean;
 }
 

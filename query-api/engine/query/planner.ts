@@ -6,7 +6,7 @@ import { capitalsKey, topicKey } from "../storage/keys.js";
 import type { Clause, ParsedQuery } from "./parse.js";
 import { MAX_WORDS, type Need, type Phrase, type Plan, type PlannedWord, TOPIC_BIT } from "./plan.js";
 import type { Synonyms } from "./synonyms.js";
-import type { Vocabulary } from "./vocabulary.js";
+import { LIKENESS, type Vocabulary } from "./vocabulary.js";
 
 /** Limits on what one query may cost. What is past them is left out. */
 const MAX_UNITS = 100;
@@ -136,8 +136,8 @@ class Planner {
     const added = terms.filter((term) => !this.words.has(term));
     if (this.words.size + added.length > MAX_WORDS || terms.some((term) => this.frequency(term) === 0)) return 0;
     for (const term of new Set(added)) {
-      const { lists, pages } = this.vocabulary.forms(term);
-      this.words.set(term, { label: term, lists, pages, weight: weightOf(term), bit: 1 << this.words.size });
+      const { lists, hashes, pages } = this.vocabulary.forms(term);
+      this.words.set(term, { label: term, lists, hashes, pages, weight: weightOf(term), bit: 1 << this.words.size });
     }
     return terms.reduce((mask, term) => mask | (this.words.get(term)?.bit ?? 0), 0);
   }
@@ -183,9 +183,9 @@ class Planner {
   }
 
   private phraseOf({ text, quoted, inTitle }: Clause): Phrase {
-    const listsOf = (term: string) =>
-      this.vocabulary.forms(term).lists.filter(({ segment, exact }) => segment.kind === "pages" && (exact || !quoted));
-    return { words: termsOf(text).slice(0, MAX_PHRASE_WORDS).map(listsOf), inTitle };
+    const terms = termsOf(text).slice(0, MAX_PHRASE_WORDS);
+    const leastLikeness = quoted ? LIKENESS.otherAccents : LIKENESS.otherForm;
+    return { words: terms.map((term) => this.vocabulary.forms(term).lists), leastLikeness, inTitle };
   }
 
   private addSynonyms(units: Unit[]): void {
@@ -219,7 +219,7 @@ class Planner {
   private topicOf(units: Unit[]): PlannedWord {
     const weight = WEIGHTS.topic * this.result.needs.reduce((sum, need) => sum + need.weight, 0);
     const lists = units.length > 0 ? this.vocabulary.listsOf(topicKey(units)) : [];
-    return { label: "the whole query as a title or anchor", lists, pages: 0, weight, bit: TOPIC_BIT };
+    return { label: "the whole query as a title or anchor", lists, hashes: [], pages: 0, weight, bit: TOPIC_BIT };
   }
 
   /** Like the topic, these add to a page's score but make no page match. */
@@ -228,6 +228,7 @@ class Planner {
     return typed.slice(0, MAX_WORDS - this.words.size).map(({ term, typed: label }, at) => ({
       label: `${label} in capitals`,
       lists: this.vocabulary.listsOf(capitalsKey(term)),
+      hashes: [],
       pages: 0,
       weight: WEIGHTS.capitals * this.rarity(term),
       bit: 1 << (this.words.size + at),

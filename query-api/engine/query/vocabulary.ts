@@ -2,51 +2,65 @@ import { fold } from "../../../text/analysis/fold.js";
 import { memo } from "../../../text/analysis/memo.js";
 import { stem, stemmerFor } from "../../../text/analysis/stem.js";
 import type { Audience, PageTable } from "../page-table.js";
+import { hashOfTerm } from "../results/snippets.js";
 import type { Entry } from "../storage/dictionary.js";
 import { stemmerOfKey, stemPrefix, termOfKey } from "../storage/keys.js";
+import type { Extent } from "../storage/postings.js";
 import type { Segment } from "../storage/segment.js";
 import { likeliestOf, nearWords } from "./spelling.js";
 
-/** One form of a word in one segment. */
-export interface List {
+/** How near a form is to the word that was typed. Only the word itself, accents aside, can make a phrase. */
+export const LIKENESS = { otherForm: 0, otherAccents: 1, asTyped: 2 };
+
+/** A word's forms in one segment, on the pages of one language. No page is in two of a word's lists of a kind. */
+export interface List extends Extent {
   segment: Segment;
-  entry: Entry;
-  term: string;
-  /** It is the word as typed, accents aside. Only these can make a phrase. */
-  exact: boolean;
-  /** It is that even with its accents. */
-  asTyped: boolean;
+  postings: number;
+  /** By form. */
+  likeness: number[];
 }
 
 export interface Postings {
-  /** Those of pages come before those of anchors. */
+  /** Those of pages come before those of anchors, and in a segment the longest comes first. */
   lists: List[];
-  /** Visible pages with the word's commonest form. */
+  /** Of its forms, for marking them. */
+  hashes: number[];
+  /** Visible pages with the word's commonest form, and with the very one that was typed. */
   pages: number;
+  pagesAsTyped: number;
   /** The sum of that count over all forms, which adds up across slices. A trace where only anchors have the word. */
   frequency: number;
 }
 
 const REMEMBERED_WORDS = 16_000;
 const TRACE = 2 ** -20;
+const ONLY_AS_TYPED = [LIKENESS.asTyped];
+const NOWHERE: Postings = { lists: [], hashes: [], pages: 0, pagesAsTyped: 0, frequency: 0 };
+
+function listOf(segment: Segment, entry: Entry, likeness: number[]): List {
+  const { start, skips, postingsBytes, positionsBytes, pages } = entry;
+  return { segment, start, skips, postingsBytes, positionsBytes, likeness, postings: pages.reduce((a, b) => a + b) };
+}
 
 /** For a folded word and some stemmers: each stem's prefix in the dictionary, and the stemmers that give it. */
-const stemsOf = memo(REMEMBERED_WORDS, (wordAndStemmers) => {
-  const [word, ...languages] = wordAndStemmers.split("\n");
+function stemsOf(word: string, languages: string[]): [string, string[]][] {
   const stems = new Map<string, string[]>();
   for (const language of stemmerFor(word, "en") === "en" ? languages : ["en"]) {
     const prefix = stemPrefix(stem(word, language));
     stems.set(prefix, [...(stems.get(prefix) ?? []), stemmerFor(word, language)]);
   }
   return [...stems];
-});
+}
+
+/** Stemming a word for a dozen languages costs as much as a search, so that is remembered through changes of the index. */
+const stemsFor = memo(4, (languages) => memo(REMEMBERED_WORDS, (word) => stemsOf(word, languages.split(" "))));
 
 /** The index's words as one audience sees them. It remembers its answers, so it lasts only until the index changes. */
 export class Vocabulary {
   readonly languages: string[];
   readonly totals: { pages: number; totalLength: number };
   readonly segments: Segment[];
-  private readonly stemmers: string;
+  private readonly stemsOf: (word: string) => [string, string[]][];
 
   constructor(
     readonly table: PageTable,
@@ -56,24 +70,36 @@ export class Vocabulary {
     this.segments = [...pages.segments.values(), ...anchors.segments.values()];
     this.languages = table.languages(audience);
     this.totals = table.totals[audience];
-    this.stemmers = table.stemmers().join("\n");
+    this.stemsOf = stemsFor(table.stemmers().join(" "));
   }
 
   /** Every form of a term. A query's language is unknown, so each page is asked for the stem that its own language gives. */
   readonly forms = memo(REMEMBERED_WORDS, (typed): Postings => {
     const folded = fold(typed);
+    const likenessOf = (term: string) =>
+      term === typed ? LIKENESS.asTyped : fold(term) === folded ? LIKENESS.otherAccents : LIKENESS.otherForm;
     const lists: List[] = [];
-    const stems = stemsOf(`${folded}\n${this.stemmers}`);
+    const pagesByTerm = new Map<string, number>();
+    let isVisible = false;
     for (const segment of this.segments) {
-      for (const [prefix, stemmers] of stems) {
-        for (const entry of segment.dictionary.withPrefix(prefix)) {
-          if (!stemmers.includes(stemmerOfKey(entry.key))) continue;
-          const term = termOfKey(entry.key);
-          lists.push({ segment, entry, term, exact: fold(term) === folded, asTyped: term === typed });
-        }
+      for (const entry of this.entriesIn(segment, folded)) {
+        const terms = entry.keys.map(termOfKey);
+        lists.push(listOf(segment, entry, terms.map(likenessOf)));
+        const visible = segment.kind === "pages" ? this.table.visibleIn(segment, entry, this.audience) : undefined;
+        for (const [form, term] of terms.entries())
+          pagesByTerm.set(term, (pagesByTerm.get(term) ?? 0) + (visible?.[form] ?? 0));
+        isVisible ||= visible ? visible.some(Boolean) : this.table.hasVisible(segment, entry, this.audience);
       }
     }
-    return this.counted(lists);
+    if (!isVisible) return NOWHERE;
+    const counts = [...pagesByTerm.values()];
+    return {
+      lists,
+      hashes: Array.from(pagesByTerm.keys(), hashOfTerm),
+      pages: counts.reduce((most, count) => Math.max(most, count)),
+      pagesAsTyped: pagesByTerm.get(typed) ?? 0,
+      frequency: counts.reduce((sum, count) => sum + count) || TRACE,
+    };
   });
 
   /** The postings of a key that is no term. */
@@ -81,7 +107,7 @@ export class Vocabulary {
     const lists: List[] = [];
     for (const segment of this.segments) {
       const entry = segment.dictionary.get(key);
-      if (entry) lists.push({ segment, entry, term: "", exact: true, asTyped: true });
+      if (entry) lists.push(listOf(segment, entry, ONLY_AS_TYPED));
     }
     return lists;
   }
@@ -89,19 +115,22 @@ export class Vocabulary {
   /** The likeliest word that was meant by one that the index lacks, or "". */
   readonly correction = memo(REMEMBERED_WORDS, (typed) => likeliestOf(fold(typed), nearWords(fold(typed), this)));
 
-  /** How many visible pages have exactly this term. */
+  /** How many visible pages have exactly this term, or a trace where only their anchors may. */
   pagesWith(term: string): number {
-    return this.counted(this.forms(term).lists.filter((list) => list.term === term)).frequency;
+    const { pagesAsTyped, lists } = this.forms(term);
+    if (pagesAsTyped > 0) return pagesAsTyped;
+    const isLinked = (list: List) =>
+      list.segment.kind === "anchors" &&
+      this.table.hasVisible(list.segment, list, this.audience, list.likeness.indexOf(LIKENESS.asTyped));
+    return lists.some(isLinked) ? TRACE : 0;
   }
 
-  private counted(lists: List[]): Postings {
-    const visible = ({ segment, entry }: List) => this.table.visibleIn(segment, entry, this.audience);
-    const byTerm = new Map<string, number>();
-    for (const list of lists) {
-      if (list.segment.kind === "pages") byTerm.set(list.term, (byTerm.get(list.term) ?? 0) + visible(list));
+  private entriesIn({ dictionary }: Segment, folded: string): Entry[] {
+    const entries: Entry[] = [];
+    for (const [prefix, stemmers] of this.stemsOf(folded)) {
+      for (const entry of dictionary.withPrefix(prefix))
+        if (stemmers.includes(stemmerOfKey(entry.keys[0]))) entries.push(entry);
     }
-    const counts = [...byTerm.values()];
-    const frequency = counts.reduce((sum, count) => sum + count, 0) || (lists.some(visible) ? TRACE : 0);
-    return { lists, pages: Math.max(0, ...counts), frequency };
+    return entries.sort((a, b) => b.postingsBytes - a.postingsBytes);
   }
 }

@@ -2,6 +2,8 @@
 export interface Keyed {
   slots: Int32Array;
   keys: Float64Array;
+  /** The arrays may be longer. */
+  count: number;
 }
 
 /** A binary heap of places in a `Keyed`, with the worst at its root. */
@@ -21,12 +23,12 @@ const isWorse = (a: number, b: number, { slots, keys }: Keyed, ties: Float64Arra
 
 /** The places of the `count` highest keys, best first. Among equal keys the lower `ties[slot]` wins. */
 export function best(list: Keyed, ties: Float64Array, count: number): number[] {
-  const { keys, slots } = list;
-  const size = Math.min(count, slots.length);
+  const { keys } = list;
+  const size = Math.min(count, list.count);
   const heap: number[] = [];
   for (let place = 0; place < size; place++) heap.push(place);
   for (let at = (size >> 1) - 1; at >= 0; at--) sink(heap, size, at, heap[at], list, ties);
-  for (let place = size; place < slots.length && size > 0; place++) {
+  for (let place = size; place < list.count && size > 0; place++) {
     if (keys[place] >= keys[heap[0]] && isWorse(heap[0], place, list, ties)) sink(heap, size, 0, place, list, ties);
   }
   for (let length = size - 1; length > 0; length--) {

@@ -9,7 +9,7 @@ export function boostedRows(segment: Segment, boosts: SearchSettings["boosts"]):
   if (boosts.length === 0) return factors;
   const rules = boosts.map(({ pattern, factor }) => ({ matches: urlPattern(pattern), factor }));
   segment.dictionary.forEach(addressPrefix(""), (entry) => {
-    const url = urlOfKey(entry.key);
+    const url = urlOfKey(entry.keys[0]);
     const rule = rules.find(({ matches }) => matches(url));
     if (rule) for (const row of segment.rowsOf(entry)) factors.set(row, rule.factor);
   });

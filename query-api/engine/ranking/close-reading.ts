@@ -1,7 +1,7 @@
 import { BOOKMARKED, CAPITALS, FIELD, FIELD_MASK, FLAGS_MASK } from "../../../schemas/records/tokens.js";
 import type { Plan, Step } from "../query/plan.js";
 import type { Catalog } from "../storage/catalog.js";
-import { OTHER_FORM, READ_SHIFT } from "../storage/postings.js";
+import { OTHER_FORM, READ_SHIFT } from "../storage/positions.js";
 import { saturate } from "./formulas.js";
 import { OccurrenceReader, scratch } from "./occurrences.js";
 import { rowsBySegment } from "./selection.js";
@@ -50,19 +50,20 @@ const MOST_EMPHASIS = Math.max(...Object.values(WEIGHTS.emphasis));
 const WORTH = [worthTable(false), worthTable(true)];
 const worthOf = ({ capitals }: Step) => WORTH[capitals ? 1 : 0];
 
+/** The weight of the place around each occurrence in `scratch`. */
+let surroundings = new Float64Array(0);
+
 /** Reads page after page for one query. Step `n`'s occurrences lie in `scratch` from `bounds[n]` to `bounds[n + 1]`. */
 class Reader {
   private readonly steps: Step[];
   private readonly byWeight: number[];
   private readonly bounds: number[];
-  private readonly reached: number[];
 
   constructor(private readonly plan: Plan) {
     const { steps } = plan;
     this.steps = steps;
     this.byWeight = steps.map((_, step) => step).sort((a, b) => steps[b].weight - steps[a].weight);
     this.bounds = new Array(steps.length + 1).fill(0);
-    this.reached = new Array(steps.length).fill(0);
   }
 
   read(words: OccurrenceReader[], row: number): Reading {
@@ -105,9 +106,12 @@ class Reader {
   /** Of a word to the one before it in the query. */
   private nearness(step: number): number {
     const { occurrences } = scratch;
-    const [start, middle, end] = [this.bounds[step - 1], this.bounds[step], this.bounds[step + 1]];
+    const start = this.bounds[step - 1];
+    const middle = this.bounds[step];
+    const end = this.bounds[step + 1];
     if (start === middle) return 0;
-    const [before, own] = [this.steps[step - 1], this.steps[step]];
+    const before = this.steps[step - 1];
+    const own = this.steps[step];
     const worth = worthOf(own);
     let adjacent = 0;
     let near = 0;
@@ -126,41 +130,47 @@ class Reader {
 
   /** Weighs the surroundings of each occurrence of one word. Returns the weight of the best that can be shown. */
   private seekBestPlace(pivot: number, reading: Reading, bestShownBefore: number): number {
-    const { steps, bounds, reached } = this;
+    const { steps, bounds } = this;
     const { occurrences } = scratch;
+    const start = bounds[pivot];
+    const end = bounds[pivot + 1];
+    if (end > surroundings.length) surroundings = new Float64Array(occurrences.length);
+    const places = surroundings;
+    const { weight } = steps[pivot];
     const worth = worthOf(steps[pivot]);
+    for (let at = start; at < end; at++) places[at] = weight * worth[occurrences[at] & TAGS];
+    for (let step = 0; step < steps.length; step++) {
+      if (step !== pivot && bounds[step] < bounds[step + 1]) this.addWeightAround(step, start, end, places);
+    }
     let bestShown = bestShownBefore;
-    for (let step = 0; step < steps.length; step++) reached[step] = bounds[step];
-    for (let at = bounds[pivot]; at < bounds[pivot + 1]; at++) {
-      const position = occurrences[at] >> READ_SHIFT;
-      let place = steps[pivot].weight * worth[occurrences[at] & TAGS];
-      for (let step = 0; step < steps.length; step++) {
-        if (step !== pivot && bounds[step] < bounds[step + 1]) place += this.weightAround(step, position);
-      }
-      if (place > reading.bestPlace) reading.bestPlace = place;
-      if (place > bestShown && (occurrences[at] & FIELD_MASK) < FIELD.title) {
-        bestShown = place;
-        reading.position = position;
-      }
+    for (let at = start; at < end; at++) {
+      if (places[at] <= bestShown) continue;
+      if (places[at] > reading.bestPlace) reading.bestPlace = places[at];
+      if ((occurrences[at] & FIELD_MASK) >= FIELD.title) continue;
+      bestShown = places[at];
+      reading.position = occurrences[at] >> READ_SHIFT;
     }
     return bestShown;
   }
 
-  /** What a word adds to a position, by the better of its nearest occurrences on either side. */
-  private weightAround(step: number, position: number): number {
+  /** What a word adds to some occurrences of another, by the better of its own nearest on either side. */
+  private addWeightAround(step: number, start: number, end: number, places: Float64Array): void {
     const { occurrences } = scratch;
-    const end = this.bounds[step + 1];
+    const first = this.bounds[step];
+    const last = this.bounds[step + 1] - 1;
     const worth = worthOf(this.steps[step]);
-    let next = this.reached[step];
-    while (next < end && occurrences[next] >> READ_SHIFT < position) next++;
-    this.reached[step] = next;
-    let most = 0;
-    for (let at = Math.max(next - 1, this.bounds[step]); at <= next && at < end; at++) {
-      const distance = Math.abs((occurrences[at] >> READ_SHIFT) - position);
-      const faded = worth[occurrences[at] & TAGS] / (WEIGHTS.placeReach + distance);
-      if (faded > most) most = faded;
+    const reach = WEIGHTS.placeReach;
+    const weight = this.steps[step].weight * reach;
+    for (let at = start, next = first; at < end; at++) {
+      const position = occurrences[at] >> READ_SHIFT;
+      while (next <= last && occurrences[next] >> READ_SHIFT < position) next++;
+      const before = occurrences[Math.max(next - 1, first)];
+      const after = occurrences[Math.min(next, last)];
+      const ofBefore = worth[before & TAGS] / (reach + Math.abs(position - (before >> READ_SHIFT)));
+      const ofAfter = worth[after & TAGS] / (reach + Math.abs(position - (after >> READ_SHIFT)));
+      // The greater of the two, with no branch.
+      places[at] += (weight * (ofBefore + ofAfter + Math.abs(ofBefore - ofAfter))) / 2;
     }
-    return this.steps[step].weight * WEIGHTS.placeReach * most;
   }
 }
 

@@ -29,16 +29,17 @@ export interface Contender {
 export const bestCountOf = ({ sort }: SearchRequest): number => (sort === "date" ? 0 : WEIGHTS.closeReading);
 
 /** The best pages of the sites that have none among the `best`, where they score above `least`. */
-export function guestsOf(pages: Pages, { slots, keys }: Keyed, best: number[], least: number): number[] {
-  if (best.length === slots.length) return [];
-  const hosts = new Set(best.map((slot) => pages.hostOf(slot)));
+export function guestsOf(pages: Pages, { slots, keys, count }: Keyed, best: number[], least: number): number[] {
+  if (best.length === count) return [];
+  const hosts = best.map((slot) => pages.hostOf(slot));
   const places = new Map<string, number>();
   const isBetter = (a: number, b: number) => keys[a] - keys[b] || pages.id[slots[b]] - pages.id[slots[a]];
-  for (let place = 0; place < slots.length; place++) {
+  for (let place = 0; place < count; place++) {
     if (keys[place] <= least) continue;
     const host = pages.hostOf(slots[place]);
+    if (hosts.includes(host)) continue;
     const rival = places.get(host);
-    if (!hosts.has(host) && (rival === undefined || isBetter(place, rival) > 0)) places.set(host, place);
+    if (rival === undefined || isBetter(place, rival) > 0) places.set(host, place);
   }
   return [...places.values()].sort((a, b) => isBetter(b, a)).map((place) => slots[place]);
 }
@@ -56,7 +57,7 @@ export function arrange(request: SearchRequest, top: number[], allGuests: number
 export function withBonuses<Page extends Contender>(pages: Pages, first: Page[]): Page[] {
   const byScore = (a: Page, b: Page) => b.score - a.score || pages.id[a.slot] - pages.id[b.slot];
   for (const page of first) {
-    page.bonuses = { ...page.offered, variety: 0 };
+    page.bonuses = { nearness: page.offered.nearness, bestPlace: page.offered.bestPlace, variety: 0 };
     page.score += page.offered.nearness + page.offered.bestPlace;
   }
   const hosts: string[] = [];

@@ -1,4 +1,4 @@
-import { type Manner, WEIGHTS } from "./weights.js";
+import { WEIGHTS } from "./weights.js";
 
 /** Link rank counts in doublings from the average page's, and only this many either way. */
 const MOST_DOUBLINGS = 6;
@@ -16,22 +16,6 @@ export function rarity(frequency: number, pages: number): number {
   const share = -Math.expm1(-Math.max(1, Math.floor(frequency)) / (pages + 1));
   return -Math.log(Math.min(share, MOST_SHARE));
 }
-
-export const labelStrength = (weight: number, { label }: Manner): number =>
-  label * saturate(weight, WEIGHTS.labelSaturation);
-export const anchorStrength = (weight: number, { anchor }: Manner): number =>
-  anchor * saturate(weight, WEIGHTS.anchorSaturation);
-
-/** How well a page has a word, given the word's weight in its text, its labels and its anchors. */
-export function strength(text: number, label: number, anchor: number, relativeLength: number, manner: Manner): number {
-  const dilution = 1 - WEIGHTS.lengthEffect + WEIGHTS.lengthEffect * relativeLength;
-  let sum = saturate(text + WEIGHTS.anchorAsText * anchor, WEIGHTS.saturation * dilution);
-  if (label > 0) sum += labelStrength(label, manner);
-  if (anchor > 0) sum += anchorStrength(anchor, manner);
-  return sum;
-}
-
-export const mostStrength = ({ label, anchor }: Manner): number => 1 + label + anchor;
 
 export function standingFactor(authority: number, trust: number, spam: number): number {
   const doublings = clamp(Math.log2(authority), -MOST_DOUBLINGS, MOST_DOUBLINGS);

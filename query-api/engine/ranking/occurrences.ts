@@ -1,47 +1,72 @@
-import type { List } from "../query/vocabulary.js";
-import { withRoom } from "../storage/bytes.js";
-import { OTHER_FORM, type PostingsCursor } from "../storage/postings.js";
+import { LIKENESS, type List } from "../query/vocabulary.js";
+import { ByteReader, withRoom } from "../storage/bytes.js";
+import { MOST_BYTES_AN_OCCURRENCE, OTHER_FORM, readOccurrences } from "../storage/positions.js";
+import type { PostingsCursor } from "../storage/postings.js";
 import type { Segment } from "../storage/segment.js";
 
 /** Searches are synchronous, so all readers write to one buffer. It may be replaced by a longer one at any read. */
 export const scratch = { occurrences: new Int32Array(4096) };
 
+const positions = new ByteReader();
+
 /** Merges two rising runs that lie side by side. There must be room for a copy of the second one past its end. */
 function mergeRuns(values: Int32Array, start: number, middle: number, end: number): void {
   const shift = end - middle;
   for (let at = middle; at < end; at++) values[at + shift] = values[at];
-  for (let first = middle - 1, second = end + shift - 1, to = end - 1; second >= end; to--) {
-    values[to] = first >= start && values[first] > values[second] ? values[first--] : values[second--];
+  let first = middle - 1;
+  let to = end - 1;
+  for (let second = end + shift - 1; second >= end; second--) {
+    const value = values[second];
+    while (first >= start && values[first] > value) values[to--] = values[first--];
+    values[to--] = value;
   }
 }
 
-/** Where one word stands, in any of its forms, in the pages of one segment. Pages must come in the order of rows. */
+/** Where one word stands in the pages of one segment. Pages must come in the order of rows. */
 export class OccurrenceReader {
   /** In how many pages, at the most. */
   readonly rows: number = 0;
+  private readonly lists: List[] = [];
   private readonly cursors: PostingsCursor[] = [];
-  private readonly tags: number[] = [];
 
-  constructor(segment: Segment, lists: List[]) {
+  constructor(
+    private readonly segment: Segment,
+    lists: List[],
+    private readonly leastLikeness = LIKENESS.otherForm,
+  ) {
     for (const list of lists) {
       if (list.segment !== segment) continue;
-      this.cursors.push(segment.cursor(list.entry));
-      this.tags.push(list.exact ? 0 : OTHER_FORM);
-      this.rows += list.entry.rows;
+      this.lists.push(list);
+      this.rows += list.postings;
     }
   }
 
   /** Writes the first `most` occurrences of each form to `scratch` in rising order. Returns where they end. */
   read(row: number, start: number, most: number): number {
-    let end = start;
-    for (let form = 0; form < this.cursors.length; form++) {
-      const cursor = this.cursors[form];
-      if (cursor.seek(row) !== row) continue;
-      scratch.occurrences = withRoom(scratch.occurrences, end + 2 * cursor.positionsBytes(cursor.place));
-      const middle = end;
-      end = cursor.readOccurrences(scratch.occurrences, middle, most, this.tags[form]);
-      if (middle > start) mergeRuns(scratch.occurrences, start, middle, end);
+    const { lists, cursors } = this;
+    for (let at = 0; at < lists.length; at++) {
+      if (at === cursors.length) cursors.push(this.segment.cursor(lists[at]));
+      if (cursors[at].seek(row) === row) return this.readForms(cursors[at], lists[at].likeness, start, most);
     }
+    return start;
+  }
+
+  private readForms(cursor: PostingsCursor, likenesses: number[], start: number, most: number): number {
+    let end = start;
+    cursor.firstForm();
+    do {
+      const likeness = likenesses[cursor.form];
+      if (likeness < this.leastLikeness) continue;
+      // A long run that is not needed whole is not fetched whole.
+      const bytes = Math.min(cursor.positionsBytes, MOST_BYTES_AN_OCCURRENCE * most);
+      if (end + 2 * bytes > scratch.occurrences.length)
+        scratch.occurrences = withRoom(scratch.occurrences, end + 2 * bytes);
+      const middle = end;
+      const tag = likeness === LIKENESS.otherForm ? OTHER_FORM : 0;
+      this.segment.file.open(cursor.positionsAt, bytes, positions);
+      end = readOccurrences(positions, bytes, scratch.occurrences, middle, middle + most, tag);
+      if (middle > start) mergeRuns(scratch.occurrences, start, middle, end);
+    } while (cursor.nextForm());
     return end;
   }
 }

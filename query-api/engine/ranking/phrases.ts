@@ -1,12 +1,13 @@
 import { FIELD, FIELD_MASK, PIECE } from "../../../schemas/records/tokens.js";
 import type { Phrase, Plan } from "../query/plan.js";
 import type { Catalog } from "../storage/catalog.js";
-import { END, READ_SHIFT } from "../storage/postings.js";
+import { READ_SHIFT } from "../storage/positions.js";
 import { OccurrenceReader, scratch } from "./occurrences.js";
 import { rowsBySegment } from "./selection.js";
 
 /** A phrase of common words is mostly found among this many occurrences of each, and the rest can stay unread. */
 const FIRST_LOOK = 24;
+const ALL = 2 ** 26;
 
 interface Word {
   reader: OccurrenceReader;
@@ -15,7 +16,7 @@ interface Word {
 
 /** The start of `scratch` holds the positions where the phrase may still start, and each word leaves fewer. */
 function hasPhrase(words: Word[], row: number, inTitle: boolean): boolean {
-  for (let most = FIRST_LOOK, cut = false; ; most = END, cut = false) {
+  for (let most = FIRST_LOOK, cut = false; ; most = ALL, cut = false) {
     let starts = 0;
     for (let word = 0; word < words.length && (word === 0 || starts > 0); word++) {
       const end = words[word].reader.read(row, starts, most);
@@ -41,7 +42,7 @@ export function pagesWith(phrase: Phrase, slots: number[], catalog: Catalog): Se
   const holders = new Set<number>();
   for (const [segment, rows] of rowsBySegment(catalog.shelves.pages, slots)) {
     const words = phrase.words
-      .map((lists, offset) => ({ reader: new OccurrenceReader(segment, lists), offset }))
+      .map((lists, offset) => ({ reader: new OccurrenceReader(segment, lists, phrase.leastLikeness), offset }))
       .sort((a, b) => a.reader.rows - b.reader.rows);
     for (const row of rows) if (hasPhrase(words, row, phrase.inTitle)) holders.add(segment.slots[row]);
   }

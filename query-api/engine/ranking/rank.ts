@@ -1,10 +1,12 @@
 import { type Plan, TOPIC_BIT } from "../query/plan.js";
+import type { Snippets } from "../results/snippets.js";
 import type { SearchRequest } from "../types.js";
 import type { Keyed } from "./best.js";
 import { type Reading, readClosely, UNREAD } from "./close-reading.js";
 import { arrange, bestCountOf, type Contender, guestsOf, NO_BONUSES, withBonuses } from "./final-order.js";
 import { saturate } from "./formulas.js";
-import { EXACT_TOTAL, type Merge, match } from "./matcher.js";
+import { EXACT_TOTAL } from "./leaders.js";
+import { type Merge, match } from "./matcher.js";
 import { hasPhrases, pagesWith, passingPhrases } from "./phrases.js";
 import { bestPassing, bestSlots, sift, subset } from "./sifting.js";
 import { WEIGHTS } from "./weights.js";
@@ -15,6 +17,7 @@ const ALL_TIME = 2 ** 48;
 /** One search's parts. */
 export interface Search extends Merge {
   request: SearchRequest;
+  snippets: Snippets;
 }
 
 export interface Ranked extends Contender {
@@ -65,7 +68,7 @@ export function shortlist(search: Search) {
     top: top.slice(0, depth),
     guests: byDate || checked || plan.saying ? undefined : guestsBeside(search, found, top.slice(0, bestCount)),
     total: checked?.some.size ?? found.total,
-    matches: checked?.some ?? found.slots,
+    matches: request.facets ? (checked?.some ?? found.slots.subarray(0, found.count)) : [],
     /** Reads these pages closely. Any other is then offered no bonus for its positions. */
     read(slots: number[]) {
       const readings = readClosely(plan, slots, table.catalog);
@@ -77,7 +80,7 @@ export function shortlist(search: Search) {
 function guestsBeside({ table, scorer, tally }: Search, found: Keyed, best: number[]): number[] {
   const last = best.at(-1);
   if (last === undefined) return [];
-  const least = scorer.nearly(scorer.score(tally.sumOf(last), tally.maskOf(last), scorer.standing(last)));
+  const least = scorer.nearly(scorer.score(tally.sums[last], tally.masks[last], scorer.standing(last)));
   return guestsOf(table, found, best, least);
 }
 
@@ -94,7 +97,9 @@ function leastPlace({ steps, manner }: Plan, mask: number, reading: Reading): nu
 }
 
 function scored({ plan, scorer, tally }: Search, slot: number, reading: Reading, isSayer: boolean): Ranked {
-  const [mask, sum, standing] = [tally.maskOf(slot), tally.sumOf(slot), scorer.standing(slot)];
+  const mask = tally.masks[slot];
+  const sum = tally.sums[slot];
+  const standing = scorer.standing(slot);
   const saying = isSayer ? scorer.lead + scorer.mostScore : 0;
   const factor = scorer.matchFactor(mask) * standing;
   const nearness = factor * reading.nearness;
@@ -115,17 +120,17 @@ function scored({ plan, scorer, tally }: Search, slot: number, reading: Reading,
 export const dateKeyOf = ({ table, scorer }: Search, slot: number, mask: number, score: number, now: number): number =>
   (table.publishedBy(slot, now) || score - ALL_TIME / 2) + (scorer.matchFactor(mask) === 1 ? ALL_TIME : 0);
 
-function keyByDate(search: Search, { slots, keys }: Keyed): void {
+function keyByDate(search: Search, { slots, keys, count }: Keyed): void {
   const now = Date.now();
-  for (let at = 0; at < slots.length; at++) {
-    keys[at] = dateKeyOf(search, slots[at], search.tally.maskOf(slots[at]), keys[at], now);
+  for (let at = 0; at < count; at++) {
+    keys[at] = dateKeyOf(search, slots[at], search.tally.masks[slots[at]], keys[at], now);
   }
 }
 
 function bestSayers({ plan, table, tally }: Search, found: Keyed, depth: number): number[] {
   const { saying } = plan;
   if (!saying) return [];
-  const likely = subset(found, (slot) => (tally.maskOf(slot) & saying.mask) === saying.mask);
+  const likely = subset(found, (slot) => (tally.masks[slot] & saying.mask) === saying.mask);
   return bestPassing(likely, table.id, depth, (some) => {
     const holders = pagesWith(saying.phrase, passingPhrases(plan, some, table.catalog), table.catalog);
     return some.filter((slot) => holders.has(slot));

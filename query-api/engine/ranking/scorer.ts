@@ -1,12 +1,14 @@
 import type { PageTable } from "../page-table.js";
 import type { Filter } from "../query/filter.js";
 import { meets, type Need, type Plan } from "../query/plan.js";
-import type { List, Vocabulary } from "../query/vocabulary.js";
+import { LIKENESS, type List, type Vocabulary } from "../query/vocabulary.js";
+import { batchParts } from "../storage/postings.js";
 import { mostBonus } from "./close-reading.js";
-import { anchorStrength, labelStrength, mostStanding, mostStrength, strength } from "./formulas.js";
+import { mostStanding, saturate } from "./formulas.js";
 import { FORM_PARTS, STORED_PARTS, WEIGHTS } from "./weights.js";
 
-const PART = 1 / (STORED_PARTS * FORM_PARTS);
+/** One plain mention of a word as it was typed, in the units of a batch. */
+const MENTION = STORED_PARTS * FORM_PARTS;
 /** Only a page with every word has a match factor of 1. */
 const ALMOST = 0.99;
 const REMEMBERED_MASKS = 256;
@@ -14,6 +16,7 @@ const REMEMBERED_MASKS = 256;
 /** Match factors by mask. Searches do not overlap, so they take turns with these. */
 const masks = new Int32Array(REMEMBERED_MASKS);
 const factors = new Float64Array(REMEMBERED_MASKS);
+const leads = new Float64Array(REMEMBERED_MASKS);
 
 /**
  * A page's score is `words × match × standing + lead`: the sum over its words, a factor for how much of the query they
@@ -27,7 +30,12 @@ export class Scorer {
   readonly mostStrength: number;
   /** The needs that some page may meet. A word that no page has costs no page its place. */
   private readonly known: Need[];
-  private readonly inverseLength: number;
+  /** A word's weight in the text gives half of the most when it is the first plus the second for each unit of length. */
+  private readonly halfAtLeast = MENTION * WEIGHTS.saturation * (1 - WEIGHTS.lengthEffect);
+  private readonly halfByLength: number;
+  private readonly labelHalf = MENTION * WEIGHTS.labelSaturation;
+  private readonly mostOfLabel: number;
+  private readonly otherFormParts: number;
 
   constructor(
     private readonly plan: Plan,
@@ -37,46 +45,58 @@ export class Scorer {
     mostBoost: number,
   ) {
     this.known = plan.needs.filter(({ masks }) => masks.length > 0);
-    this.inverseLength = statistics.pages / Math.max(1, statistics.totalLength);
+    const inverseLength = statistics.pages / Math.max(1, statistics.totalLength);
+    this.halfByLength = MENTION * WEIGHTS.saturation * WEIGHTS.lengthEffect * inverseLength;
+    this.otherFormParts = Math.min(FORM_PARTS - 1, Math.round(FORM_PARTS * plan.manner.otherForm));
+    this.mostOfLabel = plan.manner.label;
     this.mostStanding = mostStanding() * mostBoost * filter.mostPreference;
-    this.mostStrength = mostStrength(plan.manner);
+    this.mostStrength = 1 + plan.manner.label + plan.manner.anchor;
     const mostWords = plan.words.reduce((sum, { weight }) => sum + weight * this.mostStrength, 0);
     this.mostScore = (mostWords + mostBonus(plan)) * this.mostStanding * (1 + WEIGHTS.variety);
     this.lead = this.known.length > 1 && this.known.length <= WEIGHTS.shortQuery ? this.mostScore : 0;
-    masks.fill(-1);
+    masks.fill(0);
+    this.remember(0, 0);
   }
 
-  /** In `FORM_PARTS`. */
-  weightOf({ asTyped, exact }: List): number {
-    if (exact) return asTyped ? FORM_PARTS : FORM_PARTS - 1;
-    return Math.min(FORM_PARTS - 1, Math.round(FORM_PARTS * this.plan.manner.otherForm));
+  /** Sets what each form of a list counts for in a batch, in `FORM_PARTS`. */
+  weighForms({ likeness }: List): void {
+    for (let form = Math.min(likeness.length, batchParts.length) - 1; form >= 0; form--) {
+      const own = likeness[form];
+      batchParts[form] =
+        own === LIKENESS.otherForm ? this.otherFormParts : FORM_PARTS - Number(own !== LIKENESS.asTyped);
+    }
   }
 
-  /** From a word's stored weights on a page, summed over its forms. */
-  strength(slot: number, text: number, label: number, anchor: number): number {
-    return strength(
-      text * PART,
-      label * PART,
-      anchor * PART,
-      this.table.length[slot] * this.inverseLength,
-      this.plan.manner,
-    );
+  // How well a page has a word is the sum of these three. The first is BM25's.
+
+  ofText(text: number, length: number): number {
+    return saturate(text, this.halfAtLeast + this.halfByLength * length);
   }
 
-  /** What a stored label or anchor weight can add to a strength. With several, the sum of these is no less. */
-  mostOfLabel(weight: number, isAnchor: boolean): number {
-    const { manner } = this.plan;
-    return isAnchor ? anchorStrength(weight / STORED_PARTS, manner) : labelStrength(weight / STORED_PARTS, manner);
+  ofLabel(label: number): number {
+    return this.mostOfLabel * saturate(label, this.labelHalf);
+  }
+
+  ofAnchor(anchor: number, text: number, length: number): number {
+    const asText = this.ofText(text + WEIGHTS.anchorAsText * anchor, length) - this.ofText(text, length);
+    return asText + this.plan.manner.anchor * saturate(anchor, MENTION * WEIGHTS.anchorSaturation);
   }
 
   /** 1 for a page that meets every need that can be met, and 0 for one that is no match. */
   matchFactor(mask: number): number {
-    const at = (mask ^ (mask >> 8) ^ (mask >> 16) ^ (mask >> 22)) & (REMEMBERED_MASKS - 1);
-    if (masks[at] !== mask) {
-      masks[at] = mask;
-      factors[at] = this.factorOf(mask);
-    }
-    return factors[at];
+    return factors[this.placeOf(mask)];
+  }
+
+  private placeOf(mask: number): number {
+    const at = Math.imul(mask, 0x9e3779b1) >>> 24;
+    if (masks[at] !== mask) this.remember(at, mask);
+    return at;
+  }
+
+  private remember(at: number, mask: number): void {
+    masks[at] = mask;
+    factors[at] = mask < 0 ? 0 : this.factorOf(mask);
+    leads[at] = factors[at] === 1 ? this.lead : 0;
   }
 
   private factorOf(mask: number): number {
@@ -99,8 +119,13 @@ export class Scorer {
 
   /** It never falls when `words`, `mask` or `standing` grows, which is what lets the merge bound it. */
   score(words: number, mask: number, standing: number): number {
-    const factor = this.matchFactor(mask);
-    return words * factor * standing + (factor === 1 ? this.lead : 0);
+    const at = this.placeOf(mask);
+    return words * factors[at] * standing + leads[at];
+  }
+
+  /** A page's score or a little more, which is quicker to tell. */
+  mostFor(slot: number, words: number, mask: number): number {
+    return this.score(words, mask, this.table.factor[slot] * this.filter.mostPreference);
   }
 }
 

@@ -9,15 +9,14 @@ const BATCH = 2048;
 /** Gives those of some pages that pass, in the same order. */
 type Test = (slots: number[]) => number[];
 
-export function subset({ slots, keys }: Keyed, keeps: (slot: number) => boolean): Keyed {
-  const kept = { slots: new Int32Array(slots.length), keys: new Float64Array(slots.length) };
-  let count = 0;
-  for (let at = 0; at < slots.length; at++) {
+export function subset({ slots, keys, count }: Keyed, keeps: (slot: number) => boolean): Keyed {
+  const kept = { slots: new Int32Array(count), keys: new Float64Array(count), count: 0 };
+  for (let at = 0; at < count; at++) {
     if (!keeps(slots[at])) continue;
-    kept.slots[count] = slots[at];
-    kept.keys[count++] = keys[at];
+    kept.slots[kept.count] = slots[at];
+    kept.keys[kept.count++] = keys[at];
   }
-  return { slots: kept.slots.subarray(0, count), keys: kept.keys };
+  return kept;
 }
 
 export const bestSlots = (found: Keyed, ties: Float64Array, count: number): number[] =>
@@ -26,7 +25,7 @@ export const bestSlots = (found: Keyed, ties: Float64Array, count: number): numb
 /** Tests the best pages first, in growing batches, until enough have passed. */
 export function bestPassing(found: Keyed, ties: Float64Array, enough: number, test: Test, share = 1 / 4): number[] {
   let passing: number[] = [];
-  const most = Math.min(found.slots.length, MOST_TESTS);
+  const most = Math.min(found.count, MOST_TESTS);
   for (let done = 0; done < most && passing.length < enough; ) {
     const batch = bestSlots(found, ties, Math.min(most, 4 * done || Math.ceil(enough / share))).slice(done);
     passing = passing.concat(test(batch));
@@ -39,9 +38,10 @@ export function bestPassing(found: Keyed, ties: Float64Array, enough: number, te
 export function sift(found: Keyed, ties: Float64Array, depth: number, counted: number, test: Test) {
   const some = new Set<number>();
   let done = 0;
-  for (; done < Math.min(found.slots.length, MOST_TESTS) && some.size < counted; done += BATCH)
-    for (const slot of test(Array.from(found.slots.subarray(done, done + BATCH)))) some.add(slot);
-  if (done >= found.slots.length) {
+  for (; done < Math.min(found.count, MOST_TESTS) && some.size < counted; done += BATCH)
+    for (const slot of test(Array.from(found.slots.subarray(done, Math.min(found.count, done + BATCH)))))
+      some.add(slot);
+  if (done >= found.count) {
     const all = subset(found, (slot) => some.has(slot));
     return { top: bestSlots(all, ties, depth), some };
   }

@@ -1,18 +1,19 @@
+import { memo } from "../../../text/analysis/memo.js";
 import { meets } from "../query/plan.js";
 import type { Bonuses } from "../ranking/final-order.js";
 import { scoresOfWords } from "../ranking/matcher.js";
 import type { Ranked, Ranking, Search } from "../ranking/rank.js";
 import { shareMet } from "../ranking/scorer.js";
-import type { Explanation, Hit, SearchResult } from "../types.js";
-import { highlighter } from "./highlight.js";
+import type { Explanation, Found, SearchResult } from "../types.js";
+import { binaryJson } from "./found.js";
 
 const FACET_VALUES = 20;
 
-export function resultOf(search: Search, { pages, total, matches }: Ranking): SearchResult {
+export function resultOf(search: Search, { pages, total, matches }: Ranking): Found {
   const { request, plan } = search;
   // Explaining a hit uses up the matches.
   const facets = request.facets && facetsOf(search, matches);
-  const result: SearchResult = { total, qdf: 0, hits: hitsOf(search, pages) };
+  const result: Found = { total, qdf: 0, hits: hitsOf(search, pages) };
   if (plan.corrections.size > 0)
     result.searched_for = request.q
       .normalize()
@@ -21,37 +22,42 @@ export function resultOf(search: Search, { pages, total, matches }: Ranking): Se
   return result;
 }
 
-function hitsOf(search: Search, pages: Ranked[]): Hit[] {
-  const { request, plan, table } = search;
-  const terms = new Set<string>();
-  for (const { lists } of plan.words) for (const { term } of lists) terms.add(term);
-  const highlight = highlighter(terms);
+/** A list of `Hit`s, as `Found` holds it. */
+function hitsOf(search: Search, pages: Ranked[]): string {
+  const { request, plan, table, snippets } = search;
+  const wanted: number[] = [];
+  for (const { hashes } of plan.words) for (const hash of hashes) wanted.push(hash);
+  snippets.want(wanted);
   const now = Date.now();
-  return pages.map((page) => {
-    const stored = table.stored(page.slot);
-    const { text, sectionTitle, fragment } = stored.passageAt(page.position);
-    const { mask } = page;
-    const publishedAt = table.publishedBy(page.slot, now);
-    const hit: Hit = {
-      url: stored.url,
-      title: stored.title,
-      snippet: highlight(text),
-      score: page.score,
-      language: table.profiles[table.profile[page.slot]].language || null,
-      published_at: publishedAt ? new Date(publishedAt).toISOString() : null,
-      fresh: false,
-      completeness: Math.round(100 * shareMet(plan.needs, mask)) / 100,
-      missing: plan.needs.filter((need) => !meets(need, mask)).map(({ label }) => label),
-    };
-    if (plan.saying?.label && page.saying === 0 && request.sort !== "date") hit.missing.push(plan.saying.label);
-    if (fragment && page.position > 0) hit.section = { title: sectionTitle, url: sectionUrl(stored.url, fragment) };
-    if (request.explain) hit.explanation = explain(search, page);
-    return hit;
-  });
+  let json = "";
+  let coverage = "";
+  for (let at = 0; at < pages.length; at++) {
+    const page = pages[at];
+    const { slot, position } = page;
+    const stored = table.stored(slot);
+    const publishedAt = table.publishedBy(slot, now);
+    if (at === 0 || page.mask !== pages[at - 1].mask || page.saying !== pages[at - 1].saying)
+      coverage = coverageOf(search, page);
+    json += `${at === 0 ? "" : ","}{"url":"${stored.url}","title":"${stored.titleJson}"`;
+    json += `,"snippet":"${snippets.at(stored, position)}","score":${page.score}`;
+    json += `,"language":${languageJson(table.profiles[table.profile[slot]].language)}`;
+    json += `,"published_at":${publishedAt ? `"${new Date(publishedAt).toISOString()}"` : "null"},"fresh":false${coverage}`;
+    if (stored.fragment && position > 0)
+      json += `,"section":{"title":"${stored.sectionTitle}","url":"${stored.url}#${stored.fragment}"}`;
+    json += request.explain ? `,"explanation":${binaryJson(explain(search, page))}}` : "}";
+  }
+  return `[${json}]`;
 }
 
-const sectionUrl = (url: string, fragment: string) =>
-  `${url}#${fragment.replace(/[^!-~]+|["<>`]/g, encodeURIComponent)}`;
+const languageJson = memo(500, (language) => binaryJson(language || null));
+
+function coverageOf({ plan, request }: Search, { mask, saying }: Ranked): string {
+  const missing: string[] = [];
+  for (const need of plan.needs) if (!meets(need, mask)) missing.push(need.label);
+  if (plan.saying?.label && saying === 0 && request.sort !== "date") missing.push(plan.saying.label);
+  const completeness = Math.round(100 * shareMet(plan.needs, mask)) / 100;
+  return `,"completeness":${completeness},"missing":${missing.length > 0 ? binaryJson(missing) : "[]"}`;
+}
 
 /** Each value is the sum of its parts. A factor is shown as what it adds or takes away. */
 function explain(search: Search, { slot, score, sum, mask, saying, bonuses }: Ranked): Explanation {

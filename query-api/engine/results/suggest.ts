@@ -30,12 +30,12 @@ function wordsFor(prefix: string, vocabulary: Vocabulary): string[] {
       if (peers.length < WORDS_READ) peers.push(ordinal);
     });
     for (const ordinal of byPopularity.reverse().flat().slice(0, WORDS_READ))
-      terms.add(termOfKey(dictionary.at(ordinal).key));
+      terms.add(termOfKey(dictionary.keyAt(ordinal)));
     // Keys start with the stem, and "runni" has already gone past that of "running".
     for (let length = 2; length < prefix.length; length++) {
       for (const ending of ["", "e", "i"]) {
-        for (const { key } of dictionary.withPrefix(stemPrefix(prefix.slice(0, length) + ending)))
-          terms.add(termOfKey(key));
+        for (const { keys } of dictionary.withPrefix(stemPrefix(prefix.slice(0, length) + ending)))
+          for (const key of keys) terms.add(termOfKey(key));
       }
     }
   }

@@ -1,5 +1,6 @@
 import { arrange, bestCountOf, type Contender, guestsOf, MOST_GUESTS, withBonuses } from "../ranking/final-order.js";
 import { dateKeyOf, type Search, shortlist } from "../ranking/rank.js";
+import { decoded } from "../results/found.js";
 import { commonest, partsOf, resultOf } from "../results/hits.js";
 import type { Hit, SearchRequest, SearchResult } from "../types.js";
 import { sum, summed } from "./statistics.js";
@@ -23,7 +24,7 @@ export function candidatesOf(search: Search): Candidates {
   // Each of the whole index's best may take a site's claim to a guest away.
   const slots = [...new Set([...top, ...(guests ?? []).slice(0, MOST_GUESTS + bestCountOf(request))])];
   const pages = slots.map(read(slots));
-  const { hits, ...result } = resultOf(search, { ...counted, pages });
+  const { hits, ...result } = decoded(resultOf(search, { ...counted, pages }));
   const candidates = pages.map(({ slot, score, offered, bonuses }, at) => ({
     ...{ score, offered, bonuses },
     hit: hits[at],
@@ -47,7 +48,7 @@ function hitsAmong(request: SearchRequest, candidates: Candidate[]): Hit[] {
   const top = all.map(({ slot }) => slot);
   const best = top.slice(0, bestCountOf(request));
   const least = all[best.length - 1]?.guestsAbove;
-  const found = { slots: Int32Array.from(top), keys: Float64Array.from(all, ({ key }) => key) };
+  const found = { slots: Int32Array.from(top), keys: Float64Array.from(all, ({ key }) => key), count: all.length };
   const { first, deeper } = arrange(request, top, least === undefined ? [] : guestsOf(pages, found, best, least));
   const at = (slot: number) => all[slot];
   const shown = withBonuses(pages, first.map(at)).slice(request.offset, request.offset + request.limit);

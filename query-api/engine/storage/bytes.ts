@@ -1,6 +1,10 @@
+export const viewOf = ({ buffer, byteOffset, length }: Uint8Array): DataView =>
+  new DataView(buffer, byteOffset, length);
+
 /** A buffer that grows. Whole numbers below 2^31 take seven bits a byte. */
 export class ByteWriter {
   buffer = Buffer.allocUnsafeSlow(1024);
+  words = viewOf(this.buffer);
   length = 0;
 
   reserve(bytes: number): void {
@@ -11,6 +15,7 @@ export class ByteWriter {
     const larger = Buffer.allocUnsafeSlow(2 * (this.length + bytes));
     this.buffer.copy(larger, 0, 0, this.length);
     this.buffer = larger;
+    this.words = viewOf(larger);
   }
 
   number(value: number): void {
@@ -23,9 +28,15 @@ export class ByteWriter {
     this.length = at + 1;
   }
 
+  byte(value: number): void {
+    this.reserve(1);
+    this.buffer[this.length++] = value;
+  }
+
   uint32(value: number): void {
     this.reserve(4);
-    for (let shift = 0; shift < 32; shift += 8) this.buffer[this.length++] = value >>> shift;
+    this.words.setUint32(this.length, value, true);
+    this.length += 4;
   }
 
   bytes(source: Uint8Array, start = 0, end = source.length): void {
@@ -47,12 +58,6 @@ export class ByteWriter {
     this.length += this.buffer.write(value, this.length);
   }
 
-  /** Its length, and then its bytes. */
-  text(value: string): void {
-    this.number(value ? Buffer.byteLength(value) : 0);
-    if (value) this.utf8(value);
-  }
-
   /** Valid until the next write. */
   view(): Buffer {
     return this.buffer.subarray(0, this.length);
@@ -60,12 +65,25 @@ export class ByteWriter {
 }
 
 const NOTHING = Buffer.alloc(0);
+const NO_WORDS = viewOf(NOTHING);
 
 export class ByteReader {
-  constructor(
-    public buffer: Buffer = NOTHING,
-    public at = 0,
-  ) {}
+  buffer: Buffer = NOTHING;
+  /** The same bytes, to be read four at a time. */
+  words = NO_WORDS;
+  at = 0;
+
+  point(buffer: Buffer, at = 0, words = viewOf(buffer)): this {
+    this.buffer = buffer;
+    this.words = words;
+    this.at = at;
+    return this;
+  }
+
+  int32(): number {
+    this.at += 4;
+    return this.words.getInt32(this.at - 4, true);
+  }
 
   number(): number {
     const byte = this.buffer[this.at++];
@@ -82,10 +100,10 @@ export class ByteReader {
     return value;
   }
 
-  text(): string {
-    const bytes = this.number();
+  /** A string that holds one byte in each character. */
+  binary(bytes: number): string {
     this.at += bytes;
-    return this.buffer.toString("utf8", this.at - bytes, this.at);
+    return this.buffer.toString("latin1", this.at - bytes, this.at);
   }
 
   skipText(): void {
@@ -102,16 +120,4 @@ export function withRoom<Array extends Numbers>(array: Array, length: number): A
   const larger = new (array.constructor as new (length: number) => Array)(Math.ceil(length * 1.25) + 64);
   larger.set(array);
   return larger;
-}
-
-/** The last of `count` places for which `holds` is true, or -1. It must be true up to some place and false after it. */
-export function lastWhere(count: number, holds: (place: number) => boolean): number {
-  let low = -1;
-  let high = count - 1;
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (holds(middle)) low = middle;
-    else high = middle - 1;
-  }
-  return low;
 }

@@ -1,6 +1,7 @@
 import { withRoom } from "./bytes.js";
 import { isMissing } from "./manifest.js";
-import { CorruptIndex, type PageCache } from "./paged-file.js";
+import type { PageCache } from "./page-cache.js";
+import { CorruptIndex } from "./paged-file.js";
 import { type Kind, ROW, ROW_WIDTH, Segment } from "./segment.js";
 
 /** The segments of one kind, and which of their rows is the live one for each slot. */
@@ -11,7 +12,7 @@ export class Shelf {
   private stamps = new Uint32Array(0);
 
   segmentOf(slot: number): Segment | undefined {
-    return this.segments.get(this.owners[slot]);
+    return slot < this.owners.length ? this.segments.get(this.owners[slot]) : undefined;
   }
 
   rowOf(slot: number): number {
@@ -48,6 +49,8 @@ export class Shelf {
 export interface Opened {
   segment: Segment;
   table: Float64Array;
+  /** What it adds to the codebook. */
+  symbols: Buffer;
 }
 
 /**
@@ -72,7 +75,7 @@ export class Catalog {
     const segments: Segment[] = [];
     try {
       for (const id of ids) if (!known.has(id)) segments.push(new Segment(this.folder, id, this.cache));
-      return segments.map((segment) => ({ segment, table: segment.readRows() }));
+      return segments.map((segment) => ({ segment, table: segment.readRows(), symbols: segment.readSymbols() }));
     } catch (error) {
       for (const { file } of segments) file.close();
       throw isMissing(error) ? new CorruptIndex(`A file of the index in ${this.folder} is missing.`) : error;

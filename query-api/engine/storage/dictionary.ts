@@ -1,21 +1,19 @@
-import { ByteReader, ByteWriter, lastWhere } from "./bytes.js";
-import { PAGE_BYTES, type PagedFile, type PagedFileWriter } from "./paged-file.js";
-import { withPopularity } from "./sketch.js";
+import { ByteReader, ByteWriter } from "./bytes.js";
+import { PAGE_BYTES } from "./page-cache.js";
+import type { PagedFile, Ranges } from "./paged-file.js";
+import { type Extent, SKIP_BYTES } from "./postings.js";
 
-const BLOCK_KEYS = 32;
-/** Sorts after every byte of a key. */
-const PAST_ALL = "\u0100";
+// Keys in rising order, in blocks. Each is stored as what it adds to the key before it, and then how many pages have it.
+// The last key of a list also has the list's sizes.
 
-/** Where one key's postings lie in a segment's file. */
-export interface Extent {
-  rows: number;
-  start: number;
-  postingsBytes: number;
-  positionsBytes: number;
-}
+export const BLOCK_KEYS = 32;
+/** Sorts after every byte of UTF-8. */
+const PAST_ALL = "\xff";
 
+/** One list, with the key of each of its forms and how many pages have that. */
 export interface Entry extends Extent {
-  key: string;
+  keys: string[];
+  pages: number[];
 }
 
 export interface DictionaryLayout {
@@ -26,161 +24,134 @@ export interface DictionaryLayout {
   sketchesAt: number;
 }
 
-/** Keys in rising order, in blocks. Each is stored as what it adds to the key before it. */
-export class DictionaryWriter {
-  private readonly blocks = new ByteWriter();
-  private readonly index = new ByteWriter();
-  private readonly sketches = new ByteWriter();
-  private keys = 0;
-  private readonly previous = new ByteWriter();
-
-  add(key: Uint8Array, from: number, to: number, sketch: number, extent: Extent): void {
-    const { blocks, previous } = this;
-    if (this.keys++ % BLOCK_KEYS === 0) {
-      this.index.number(blocks.length);
-      this.index.number(to - from);
-      this.index.bytes(key, from, to);
-      blocks.number(extent.start);
-      previous.length = 0;
-    }
-    const most = Math.min(previous.length, to - from);
-    let shared = 0;
-    while (shared < most && previous.buffer[shared] === key[from + shared]) shared++;
-    blocks.number(shared);
-    blocks.number(to - from - shared);
-    blocks.bytes(key, from + shared, to);
-    blocks.number(extent.rows);
-    blocks.number(extent.postingsBytes);
-    blocks.number(extent.positionsBytes);
-    this.sketches.uint32(withPopularity(sketch, extent.rows));
-    previous.length = shared;
-    previous.bytes(key, from + shared, to);
-  }
-
-  finish(file: PagedFileWriter): DictionaryLayout {
-    const blocksAt = file.length;
-    file.write(this.blocks.view());
-    const indexAt = file.length;
-    file.write(this.index.view());
-    file.align();
-    const sketchesAt = file.length;
-    file.write(this.sketches.view());
-    return { keys: this.keys, blocksAt, indexAt, indexBytes: this.index.length, sketchesAt };
-  }
-}
+const reader = new ByteReader();
 
 /** Only each block's first key is kept in memory. */
 export class Dictionary {
-  private readonly index: Buffer;
-  private readonly firstKeyAt: Uint32Array;
-  private readonly blockAt: Uint32Array;
+  private readonly index: ByteReader;
+  private readonly firstKeyAt: Int32Array;
+  private readonly blockAt: Int32Array;
+  /** Look-ups are synchronous and never nest, so they share it. */
+  private readonly cursor: DictionaryCursor;
 
   constructor(
     private readonly file: PagedFile,
     private readonly layout: DictionaryLayout,
   ) {
     const blocks = Math.ceil(layout.keys / BLOCK_KEYS);
-    this.index = Buffer.from(file.readOnce(layout.indexAt, layout.indexBytes));
-    this.firstKeyAt = new Uint32Array(blocks);
-    this.blockAt = new Uint32Array(blocks + 1).fill(layout.indexAt);
-    const reader = new ByteReader(this.index);
+    const index = new ByteReader().point(Buffer.from(file.readOnce(layout.indexAt, layout.indexBytes)));
+    this.index = index;
+    this.firstKeyAt = new Int32Array(blocks);
+    this.blockAt = new Int32Array(blocks + 1).fill(layout.indexAt);
     for (let block = 0; block < blocks; block++) {
-      this.blockAt[block] = layout.blocksAt + reader.number();
-      this.firstKeyAt[block] = reader.at;
-      reader.skipText();
+      this.blockAt[block] = layout.blocksAt + index.number();
+      this.firstKeyAt[block] = index.at;
+      index.skipText();
     }
+    this.cursor = new DictionaryCursor(this, file);
   }
 
   get size(): number {
     return this.layout.keys;
   }
 
-  openBlock(block: number, reader: ByteReader): void {
-    this.file.open(this.blockAt[block], this.blockAt[block + 1] - this.blockAt[block], reader);
+  openBlock(block: number, from: Ranges, into: ByteReader): void {
+    from.open(this.blockAt[block], this.blockAt[block + 1] - this.blockAt[block], into);
   }
 
-  /** A cursor on the first key that is not less than `key`. */
-  private seek(key: string, cursor: DictionaryCursor): DictionaryCursor {
-    const reader = new ByteReader(this.index);
-    const block = lastWhere(this.firstKeyAt.length, (place) => {
-      reader.at = this.firstKeyAt[place];
-      const length = reader.number();
-      return compare(this.index, reader.at, length, key) <= 0;
-    });
-    cursor.moveTo(this, Math.max(0, block) * BLOCK_KEYS);
-    while (!cursor.ended && cursor.isBefore(key)) cursor.next();
+  /** The cursor, on the first key that is not less than `key`. */
+  private seek(key: string): DictionaryCursor {
+    const { index, firstKeyAt, cursor } = this;
+    sought.length = 0;
+    sought.binary(key);
+    let low = 0;
+    for (let high = firstKeyAt.length - 1; low < high; ) {
+      const middle = (low + high + 1) >> 1;
+      index.at = firstKeyAt[middle];
+      const length = index.number();
+      if (compare(index.buffer, index.at, length, sought) <= 0) low = middle;
+      else high = middle - 1;
+    }
+    cursor.moveTo(low * BLOCK_KEYS);
+    while (!cursor.ended && compare(cursor.key.buffer, 0, cursor.key.length, sought) < 0) cursor.next();
     return cursor;
   }
 
+  /** For a key that is no term. */
   get(key: string): Entry | undefined {
-    const entry = this.withPrefix(key, 1)[0];
-    return entry?.key === key ? entry : undefined;
+    const cursor = this.seek(key);
+    return cursor.startsWith(sought) && cursor.key.length === key.length ? cursor.takeEntry() : undefined;
   }
 
+  /** The prefix must not start inside a list. */
   withPrefix(prefix: string, limit = Number.POSITIVE_INFINITY): Entry[] {
     const entries: Entry[] = [];
-    const cursor = this.seek(prefix, sharedCursor);
-    for (; !cursor.ended && entries.length < limit && cursor.startsWith(prefix); cursor.next())
-      entries.push(cursor.entry());
+    const cursor = this.seek(prefix);
+    while (entries.length < limit && cursor.startsWith(sought)) entries.push(cursor.takeEntry());
     return entries;
   }
 
-  /** For more entries than should be held at once. */
+  /** For more entries than should be held at once. `visit` must not look in a dictionary. */
   forEach(prefix: string, visit: (entry: Entry) => void): void {
-    const cursor = this.seek(prefix, new DictionaryCursor());
-    for (; !cursor.ended && cursor.startsWith(prefix); cursor.next()) visit(cursor.entry());
+    for (const cursor = this.seek(prefix); cursor.startsWith(sought); ) visit(cursor.takeEntry());
   }
 
-  sketchAt(ordinal: number): number {
-    const start = this.layout.sketchesAt + 4 * ordinal;
-    return this.file.page(Math.floor(start / PAGE_BYTES)).readInt32LE(start % PAGE_BYTES);
+  sketchAt(ordinal: number, from: Ranges): number {
+    return from.open(this.layout.sketchesAt + 4 * ordinal, 4, reader).int32();
   }
 
-  at(ordinal: number): Entry {
-    return sharedCursor.moveTo(this, ordinal).entry();
+  keyAt(ordinal: number): string {
+    return this.cursor.moveTo(ordinal).keyText();
   }
 
   /** Calls `visit` with the sketch and ordinal of each key that starts with `prefix`. */
   sift(prefix: string, visit: (sketch: number, ordinal: number) => void): void {
-    let { ordinal } = this.seek(prefix, sharedCursor);
-    if (sharedCursor.ended || !sharedCursor.startsWith(prefix)) return;
-    for (const end = this.seek(prefix + PAST_ALL, sharedCursor).ordinal; ordinal < end; ) {
+    let { ordinal } = this.seek(prefix);
+    if (!this.cursor.startsWith(sought)) return;
+    for (const end = this.seek(prefix + PAST_ALL).ordinal; ordinal < end; ) {
       const start = this.layout.sketchesAt + 4 * ordinal;
-      const { buffer, byteOffset, length } = this.file.page(Math.floor(start / PAGE_BYTES));
-      const sketches = new Int32Array(buffer, byteOffset, length >> 2);
-      for (let at = (start % PAGE_BYTES) >> 2; at < sketches.length && ordinal < end; at++, ordinal++) {
-        if (sketches[at] !== 0) visit(sketches[at], ordinal);
+      const bytes = Math.min(4 * (end - ordinal), PAGE_BYTES - (start % PAGE_BYTES));
+      const { words, at: first } = this.file.open(start, bytes, reader);
+      for (let at = first; at < first + bytes; at += 4, ordinal++) {
+        const sketch = words.getInt32(at, true);
+        if (sketch !== 0) visit(sketch, ordinal);
       }
     }
   }
 }
 
-function compare(bytes: Uint8Array, start: number, length: number, key: string): number {
+/** The key of the last seek. */
+const sought = new ByteWriter();
+
+export function compare(bytes: Buffer, start: number, length: number, key: ByteWriter): number {
+  const { buffer } = key;
   const common = Math.min(length, key.length);
   for (let at = 0; at < common; at++) {
-    const difference = bytes[start + at] - key.charCodeAt(at);
+    const difference = bytes[start + at] - buffer[at];
     if (difference !== 0) return difference;
   }
   return length - key.length;
 }
 
-/** Walks a dictionary in order. It makes no string until `entry` is called. */
+/** Walks a dictionary's keys in order, and makes no string until it is asked for one. */
 export class DictionaryCursor implements Extent {
   ordinal = 0;
-  private dictionary!: Dictionary;
+  ended = false;
   private readonly reader = new ByteReader();
   readonly key = new ByteWriter();
-  rows = 0;
+  pages = 0;
   start = 0;
+  skips = 0;
+  /** 0 for all but the last key of a list. */
   postingsBytes = 0;
   positionsBytes = 0;
 
-  get ended(): boolean {
-    return this.ordinal >= this.dictionary.size;
-  }
+  constructor(
+    private readonly dictionary: Dictionary,
+    private readonly file: Ranges,
+  ) {}
 
-  moveTo(dictionary: Dictionary, ordinal: number): this {
-    this.dictionary = dictionary;
+  moveTo(ordinal: number): this {
     this.ordinal = ordinal - (ordinal % BLOCK_KEYS) - 1;
     while (this.ordinal < ordinal) this.next();
     return this;
@@ -188,46 +159,41 @@ export class DictionaryCursor implements Extent {
 
   next(): void {
     const { reader } = this;
-    this.ordinal++;
+    this.ended = ++this.ordinal >= this.dictionary.size;
     if (this.ended) return;
     if (this.ordinal % BLOCK_KEYS === 0) {
-      this.dictionary.openBlock(this.ordinal / BLOCK_KEYS, reader);
+      this.dictionary.openBlock(this.ordinal / BLOCK_KEYS, this.file, reader);
       this.start = reader.number();
     } else this.start += this.postingsBytes + this.positionsBytes;
     this.key.length = reader.number();
     const added = reader.number();
     this.key.bytes(reader.buffer, reader.at, reader.at + added);
     reader.at += added;
-    this.rows = reader.number();
+    this.pages = reader.number();
     this.postingsBytes = reader.number();
-    this.positionsBytes = reader.number();
+    this.positionsBytes = this.postingsBytes > 0 ? reader.number() : 0;
+    this.skips = this.postingsBytes > SKIP_BYTES ? reader.number() : 0;
   }
 
-  compareTo({ key: other }: DictionaryCursor): number {
-    const { buffer, length } = this.key;
-    for (let at = 0; at < length && at < other.length; at++) {
-      if (buffer[at] !== other.buffer[at]) return buffer[at] - other.buffer[at];
+  startsWith(prefix: ByteWriter): boolean {
+    return !this.ended && compare(this.key.buffer, 0, Math.min(prefix.length, this.key.length), prefix) === 0;
+  }
+
+  keyText(): string {
+    return this.key.buffer.toString("latin1", 0, this.key.length);
+  }
+
+  /** Reads on to the end of the list, and moves past it. */
+  takeEntry(): Entry {
+    const keys = [this.keyText()];
+    const pages = [this.pages];
+    while (this.postingsBytes === 0) {
+      this.next();
+      keys.push(this.keyText());
+      pages.push(this.pages);
     }
-    return length - other.length;
-  }
-
-  sketch(): number {
-    return this.dictionary.sketchAt(this.ordinal);
-  }
-
-  isBefore(key: string): boolean {
-    return compare(this.key.buffer, 0, this.key.length, key) < 0;
-  }
-
-  startsWith(prefix: string): boolean {
-    return compare(this.key.buffer, 0, Math.min(prefix.length, this.key.length), prefix) === 0;
-  }
-
-  entry(): Entry {
-    const { rows, start, postingsBytes, positionsBytes } = this;
-    return { key: this.key.buffer.toString("latin1", 0, this.key.length), rows, start, postingsBytes, positionsBytes };
+    const { start, skips, postingsBytes, positionsBytes } = this;
+    this.next();
+    return { start, skips, postingsBytes, positionsBytes, keys, pages };
   }
 }
-
-/** Look-ups are synchronous and never nest, so they share one cursor. */
-const sharedCursor = new DictionaryCursor();

@@ -1,71 +1,30 @@
 import { closeSync, fstatSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
-import { ByteReader, ByteWriter } from "./bytes.js";
+import { type ByteReader, ByteWriter } from "./bytes.js";
+import { PAGE_BITS, PAGE_BYTES, type PageCache, pagesFor, SLACK } from "./page-cache.js";
 
 /** A file of the serving index is missing, cut short or damaged. The cure is to clear the index and build it again. */
 export class CorruptIndex extends Error {
   override name = "CorruptIndex";
 }
 
-export const PAGE_BYTES = 4096;
-const FLUSH_BYTES = 64 * PAGE_BYTES;
+const FLUSH_BYTES = 256 << 10;
+const SCANNED_BYTES = 64 << 10;
 /** The length of the data, and a checksum of the pages' checksums. */
 const TRAILER_BYTES = 8;
-const MOST_SPARE_PAGES = 1024;
 
-interface Page {
-  bytes: Buffer;
-  used: boolean;
-  /** Its place in its file's table of pages in memory. */
-  table: (Page | undefined)[];
-  number: number;
-}
-
-/** Holds the pages of all files within one budget. A clock hand drops those not used since it last came by. */
-export class PageCache {
-  private readonly pages: Page[] = [];
-  private hand = 0;
-  private capacity = 0;
-  /** The memory of dropped pages, which a reader may still be looking at, and that which is free for new ones. */
-  private readonly dropped: Buffer[] = [];
-  readonly free: Buffer[] = [];
-
-  constructor(bytes: number) {
-    this.growTo(bytes);
-  }
-
-  growTo(bytes: number): void {
-    this.capacity = Math.max(this.capacity, Math.ceil(bytes / PAGE_BYTES));
-    if (this.pages.length < this.capacity) this.hand = this.pages.length;
-  }
-
-  /** To be called only while no reader is in use. It spares the allocator and the collector most of a miss's cost. */
-  recycle(): void {
-    while (this.dropped.length > 0) this.free.push(this.dropped.pop() as Buffer);
-  }
-
-  add(page: Page): void {
-    for (let old = this.pages[this.hand]; old; old = this.pages[this.hand]) {
-      if (!old.used) {
-        old.table[old.number] = undefined;
-        if (old.bytes.length === PAGE_BYTES && this.dropped.length + this.free.length < MOST_SPARE_PAGES)
-          this.dropped.push(old.bytes);
-        break;
-      }
-      old.used = false;
-      this.hand = (this.hand + 1) % this.capacity;
-    }
-    this.pages[this.hand] = page;
-    this.hand = (this.hand + 1) % this.capacity;
-  }
+/** Points a reader at a range of a file, which is followed by `SLACK` bytes of no meaning. */
+export interface Ranges {
+  open(start: number, length: number, reader: ByteReader): ByteReader;
 }
 
 /** An immutable file, read a page at a time. Each page is checked against its checksum as it comes from disk. */
-export class PagedFile {
+export class PagedFile implements Ranges {
   readonly length: number;
   private readonly descriptor: number;
   private readonly checksums: Buffer;
-  private readonly table: (Page | undefined)[];
+  /** For each page, its frame in the cache plus one. */
+  private readonly frames: Int32Array;
 
   constructor(
     private readonly path: string,
@@ -77,11 +36,11 @@ export class PagedFile {
       if (size < TRAILER_BYTES) throw this.damaged();
       const trailer = this.fromDisk(size - TRAILER_BYTES, TRAILER_BYTES);
       this.length = trailer.readUInt32LE(0);
-      const pages = Math.ceil(this.length / PAGE_BYTES);
+      const pages = pagesFor(this.length);
       if (this.length === 0 || size !== this.length + 4 * pages + TRAILER_BYTES) throw this.damaged();
       this.checksums = this.fromDisk(this.length, 4 * pages);
       if (crc32(this.checksums) !== trailer.readUInt32LE(4)) throw this.damaged();
-      this.table = new Array(pages).fill(undefined);
+      this.frames = new Int32Array(pages);
     } catch (error) {
       this.close();
       throw error;
@@ -92,58 +51,74 @@ export class PagedFile {
     return new CorruptIndex(`The index file ${this.path} is damaged.`);
   }
 
-  private fromDisk(start: number, length: number, into?: Buffer): Buffer {
-    const room = into && into.length >= length ? into : Buffer.allocUnsafeSlow(length);
-    const bytes = room.length === length ? room : room.subarray(0, length);
-    if (readSync(this.descriptor, bytes, 0, length, start) !== length) throw this.damaged();
+  private fromDisk(start: number, length: number, into: Buffer = Buffer.allocUnsafeSlow(length), at = 0): Buffer {
+    if (readSync(this.descriptor, into, at, length, start) !== length) throw this.damaged();
+    return into;
+  }
+
+  /** Reads whole pages past the cache, as far as the file has them, and returns how many bytes that was. */
+  readPages(first: number, pages: number, into: Buffer, at = 0): number {
+    const length = Math.min(pages * PAGE_BYTES, this.length - first * PAGE_BYTES);
+    this.fromDisk(first * PAGE_BYTES, length, into, at);
+    for (let done = 0, page = first; done < length; done += PAGE_BYTES, page++) {
+      const bytes = new Uint8Array(into.buffer, into.byteOffset + at + done, Math.min(PAGE_BYTES, length - done));
+      if (crc32(bytes) !== this.checksums.readUInt32LE(4 * page)) throw this.damaged();
+    }
+    return length;
+  }
+
+  /** Where a page lies in the cache, or -1 if the search in hand has filled all of it. */
+  private placeOf(page: number): number {
+    const frame = this.frames[page];
+    return frame > 0 ? this.cache.use(frame - 1) : this.fetch(page);
+  }
+
+  private fetch(page: number): number {
+    const { cache } = this;
+    const frame = cache.vacate();
+    if (frame < 0) return -1;
+    this.readPages(page, 1, cache.bytes, frame * PAGE_BYTES);
+    return cache.assign(frame, this.frames, page);
+  }
+
+  /** The range stays valid until the cache's next turn. Nothing is copied unless it crosses pages. */
+  open(start: number, length: number, reader: ByteReader): ByteReader {
+    const skipped = start & (PAGE_BYTES - 1);
+    const place = skipped + length <= PAGE_BYTES ? this.placeOf(start >>> PAGE_BITS) : -1;
+    if (place < 0) return this.gather(start, length, reader);
+    return reader.point(this.cache.bytes, place + skipped, this.cache.words);
+  }
+
+  private gather(start: number, length: number, reader: ByteReader): ByteReader {
+    const { cache } = this;
+    const room = cache.lend(length);
+    if (room < 0) return reader.point(this.pagesAround(start, length), start % PAGE_BYTES);
+    for (let done = 0; done < length; ) {
+      const skipped = (start + done) % PAGE_BYTES;
+      const piece = Math.min(length - done, PAGE_BYTES - skipped);
+      const place = this.placeOf((start + done) >>> PAGE_BITS);
+      if (place < 0) cache.bytes.set(this.readOnce(start + done, piece), room + done);
+      else cache.bytes.copyWithin(room + done, place + skipped, place + skipped + piece);
+      done += piece;
+    }
+    return reader.point(cache.bytes, room, cache.words);
+  }
+
+  private pagesAround(start: number, length: number): Buffer {
+    const pages = pagesFor((start % PAGE_BYTES) + length);
+    const bytes = Buffer.allocUnsafeSlow(pages * PAGE_BYTES + SLACK);
+    this.readPages(start >>> PAGE_BITS, pages, bytes);
     return bytes;
-  }
-
-  /** Whole pages from `first` on, past the cache. */
-  checkedPages(first: number, end: number, into?: Buffer): Buffer {
-    const start = first * PAGE_BYTES;
-    const bytes = this.fromDisk(start, Math.min(Math.ceil(end / PAGE_BYTES) * PAGE_BYTES, this.length) - start, into);
-    for (let at = 0, page = first; at < bytes.length; at += PAGE_BYTES, page++) {
-      if (crc32(bytes.subarray(at, at + PAGE_BYTES)) !== this.checksums.readUInt32LE(4 * page)) throw this.damaged();
-    }
-    return bytes;
-  }
-
-  page(number: number): Buffer {
-    let page = this.table[number];
-    if (page) page.used = true;
-    else {
-      const bytes = this.checkedPages(number, number * PAGE_BYTES + 1, this.cache.free.pop());
-      page = { bytes, used: false, table: this.table, number };
-      this.cache.add(page);
-      this.table[number] = page;
-    }
-    return page.bytes;
-  }
-
-  /** Points a reader at a range. Nothing is copied unless the range crosses pages. */
-  open(start: number, length: number, reader = new ByteReader()): ByteReader {
-    let number = Math.floor(start / PAGE_BYTES);
-    reader.at = start % PAGE_BYTES;
-    if (length === 0) return reader;
-    if (reader.at + length <= PAGE_BYTES) {
-      reader.buffer = this.page(number);
-      return reader;
-    }
-    reader.buffer = Buffer.allocUnsafe(length);
-    for (let copied = 0; copied < length; reader.at = 0)
-      copied += this.page(number++).copy(reader.buffer, copied, reader.at);
-    return reader;
   }
 
   /** For what is read once and would only push other pages out of the cache. */
   readOnce(start: number, length: number): Buffer {
-    const skipped = start % PAGE_BYTES;
-    return this.checkedPages((start - skipped) / PAGE_BYTES, start + length).subarray(skipped, skipped + length);
+    return this.pagesAround(start, length).subarray(start % PAGE_BYTES, (start % PAGE_BYTES) + length);
   }
 
   verify(): void {
-    for (let at = 0; at < this.length; at += FLUSH_BYTES) this.readOnce(at, Math.min(FLUSH_BYTES, this.length - at));
+    const [room, pages] = [Buffer.allocUnsafeSlow(SCANNED_BYTES), pagesFor(SCANNED_BYTES)];
+    for (let page = 0; page < this.frames.length; page += pages) this.readPages(page, pages, room);
   }
 
   close(): void {
@@ -152,24 +127,22 @@ export class PagedFile {
 }
 
 /** Reads a file from start to end through one buffer. What it opens is valid until a range outside of it is opened. */
-export class Scanner {
-  private readonly room = Buffer.allocUnsafeSlow(FLUSH_BYTES);
-  private window: Buffer = this.room;
+export class Scanner implements Ranges {
+  private readonly window = new ByteWriter();
   private start = 0;
   private end = 0;
 
   constructor(private readonly file: PagedFile) {}
 
-  open(start: number, length: number, reader = new ByteReader()): ByteReader {
+  open(start: number, length: number, reader: ByteReader): ByteReader {
+    const { window } = this;
     if (start < this.start || start + length > this.end) {
       this.start = start - (start % PAGE_BYTES);
-      const end = Math.max(start + length, this.start + FLUSH_BYTES);
-      this.window = this.file.checkedPages(this.start / PAGE_BYTES, end, this.room);
-      this.end = this.start + this.window.length;
+      const pages = pagesFor(Math.min(this.file.length, start + Math.max(length, SCANNED_BYTES)) - this.start);
+      window.reserve(pages * PAGE_BYTES + SLACK);
+      this.end = this.start + this.file.readPages(this.start / PAGE_BYTES, pages, window.buffer);
     }
-    reader.buffer = this.window;
-    reader.at = start - this.start;
-    return reader;
+    return reader.point(window.buffer, start - this.start, window.words);
   }
 }
 

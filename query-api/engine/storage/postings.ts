@@ -1,257 +1,224 @@
-import { FLAGS_MASK, POSITION_SHIFT } from "../../../schemas/records/tokens.js";
-import { ByteReader, ByteWriter } from "./bytes.js";
-import type { Extent } from "./dictionary.js";
-import type { PagedFile, PagedFileWriter } from "./paged-file.js";
+import { ByteReader } from "./bytes.js";
+import type { Ranges } from "./paged-file.js";
 
-// One key's data is a skip table, blocks of postings, and then the positions, which most searches never read.
-// A block is a byte that gives the widths of its four columns, and then each column: the steps from row to row, the key's
-// weights in the text and in labels, and the lengths of the positions. So a posting that is passed over costs one step.
+// A list holds all forms of one word: a skip table, blocks of postings, and then the positions, which few pages need.
+// A posting is the step from the row before, which is 0 for a page's further forms; the form's number; its weights in
+// the text and in labels; and the length of its positions. A block's header says how many bits each of those takes.
 
-const BLOCK_ROWS = 64;
-const [STEPS, TEXT, LABEL, LENGTH, COLUMNS] = [0, 1, 2, 3, 4];
-/** A column's numbers all take the same 0 to 3 bytes. No page has text enough for longer positions. */
-const WIDEST = 3;
-const LARGEST = 2 ** (8 * WIDEST) - 1;
+/** A page's postings are never split between blocks. */
+export const BLOCK_PAGES = 64;
+/** Four bytes hold this many bits from any bit of the first on. No field is wider, nor are the two weights together. */
+const SURE_BITS = 25;
+export const WIDEST = { text: 13, label: 11 };
+/** Where each width lies in the header's three bytes. The number of postings follows those. */
+export const WIDTH_AT = { step: 0, form: 5, length: 10, text: 15, label: 19 };
+export const WIDTHS_BYTES = 3;
 /** For each block but the last: its last row, and where its postings and its positions end. */
-const SKIP_BYTES = 12;
+export const SKIP_BYTES = 12;
+const [LAST_ROW, POSTINGS_END, POSITIONS_END] = [0, 4, 8];
 /** The row of a cursor that has run out. It is past every real row, and the cursor stays there. */
 export const END = 0x3fffffff;
 
-/** Each occurrence is how far it is from the one before it, and then its flags unless it is plain body text. */
-export function writeOccurrences(into: ByteWriter, occurrences: readonly number[], start: number, end: number): void {
-  for (let at = start, previous = 0; at < end; at++) {
-    const position = occurrences[at] >> POSITION_SHIFT;
-    const flags = occurrences[at] & FLAGS_MASK;
-    into.number(2 * (position - previous) + (flags === 0 ? 0 : 1));
-    if (flags !== 0) into.number(flags);
-    previous = position;
-  }
+/** Where a list lies in a segment's file. */
+export interface Extent {
+  start: number;
+  skips: number;
+  postingsBytes: number;
+  positionsBytes: number;
 }
 
-/** Collects one key's postings in rising order of row, writes them, and is then ready for the next key. */
-export class PostingsWriter {
-  rows = 0;
-  private readonly skips = new ByteWriter();
-  private readonly blocks = new ByteWriter();
-  /** The postings' positions, one after the other. They may be written before or after the postings are added. */
-  readonly positions = new ByteWriter();
-  private readonly block = new Int32Array(COLUMNS * BLOCK_ROWS);
-  private inBlock = 0;
-  private lastRow = 0;
-  private positionsEnd = 0;
+/** Some of a list's pages, each with its weights summed over its forms. Searches are synchronous, and share these. */
+export const batchRows = new Int32Array(BLOCK_PAGES);
+export const batchTexts = new Int32Array(BLOCK_PAGES);
+export const batchLabels = new Int32Array(BLOCK_PAGES);
 
-  add(row: number, text: number, label: number, length: number): void {
-    if (this.inBlock === BLOCK_ROWS) {
-      this.endBlock();
-      this.skips.uint32(this.lastRow);
-      this.skips.uint32(this.blocks.length);
-      this.skips.uint32(this.positionsEnd);
-    }
-    const { block } = this;
-    const at = this.inBlock++;
-    block[STEPS * BLOCK_ROWS + at] = row - this.lastRow;
-    block[TEXT * BLOCK_ROWS + at] = Math.min(text, LARGEST);
-    block[LABEL * BLOCK_ROWS + at] = Math.min(label, LARGEST);
-    block[LENGTH * BLOCK_ROWS + at] = length;
-    this.positionsEnd += length;
-    this.lastRow = row;
-    this.rows++;
-  }
+/** What each form counts for in those sums. Only a hostile site has more forms of a word, and they share places. */
+export const batchParts = new Int32Array(4096);
 
-  private endBlock(): void {
-    const { block, blocks, inBlock } = this;
-    blocks.reserve(1 + COLUMNS * WIDEST * inBlock);
-    const { buffer } = blocks;
-    let to = blocks.length + 1;
-    let widths = 0;
-    for (let column = 0; column < COLUMNS; column++) {
-      const start = column * BLOCK_ROWS;
-      let bits = 0;
-      for (let at = start; at < start + inBlock; at++) bits |= block[at];
-      const width = (39 - Math.clz32(bits)) >> 3;
-      widths |= width << (2 * column);
-      for (let at = start; at < start + inBlock; at++) {
-        for (let byte = 0; byte < width; byte++) buffer[to++] = block[at] >> (8 * byte);
-      }
-    }
-    buffer[blocks.length] = widths;
-    blocks.length = to;
-    this.inBlock = 0;
-  }
+const skipReader = new ByteReader();
 
-  flush(file: PagedFileWriter): Extent {
-    this.endBlock();
-    const { skips, blocks, positions, rows } = this;
-    const extent = {
-      rows,
-      start: file.length,
-      postingsBytes: skips.length + blocks.length,
-      positionsBytes: positions.length,
-    };
-    if (skips.length > 0) file.write(skips.buffer, 0, skips.length);
-    file.write(blocks.buffer, 0, blocks.length);
-    file.write(positions.buffer, 0, positions.length);
-    skips.length = blocks.length = positions.length = this.rows = this.lastRow = this.positionsEnd = 0;
-    return extent;
-  }
-}
+const bitsAt = (words: DataView, start: number, bit: number) =>
+  words.getInt32((start + (bit >> 3)) | 0, true) >> (bit & 7);
+const maskOf = (bits: number) => (1 << bits) - 1;
 
-/** An occurrence as it is read has one more flag than a record's, for a form other than the one that was typed. */
-export const OTHER_FORM = 1 << POSITION_SHIFT;
-export const READ_SHIFT = POSITION_SHIFT + 1;
-
-/** Where `nextBlock` leaves its rows. */
-export const blockRows = new Int32Array(BLOCK_ROWS);
-
-const positionsReader = new ByteReader();
-
-function numberIn(bytes: Buffer, column: number, width: number, place: number): number {
-  if (width === 1) return bytes[column + place];
-  if (width === 0) return 0;
-  const at = column + width * place;
-  return bytes[at] | (bytes[at + 1] << 8) | (width === WIDEST ? bytes[at + 2] << 16 : 0);
-}
-
-/** Walks one key's postings, by `seek` or by `nextBlock` but not by both. It starts before the first of them. */
+/** Walks one list by postings or by batches, but not by both. It starts before the first of them. */
 export class PostingsCursor {
   row = -1;
-  /** Of the posting in its block. */
-  place = -1;
   private block = -1;
-  private inBlock = 0;
-  private widths = 0;
+  /** Of the posting in its block. */
+  private place = 0;
+  private count = 0;
+  /** Where each field starts in a posting, in bits, and where the posting ends. */
+  private formAt = 0;
   private textAt = 0;
-  private labelsAt = 0;
-  private lengthsAt = 0;
+  private labelAt = 0;
+  private lengthAt = 0;
+  private width = 0;
   /** How many of the block's lengths have been summed, and where the positions of the next one start. */
   private summed = 0;
   private sum = 0;
-  private readonly lastBlock: number;
-  private readonly skips: Buffer;
-  private readonly skipsAt: number;
-  private readonly steps = new ByteReader();
+  private readonly postings = new ByteReader();
 
   constructor(
-    private readonly file: Pick<PagedFile, "open">,
+    private readonly file: Ranges,
     private readonly extent: Extent,
-  ) {
-    this.lastBlock = Math.ceil(extent.rows / BLOCK_ROWS) - 1;
-    const { buffer, at } = file.open(extent.start, this.lastBlock * SKIP_BYTES, this.steps);
-    this.skips = buffer;
-    this.skipsAt = at;
-  }
+  ) {}
 
   private skipValue(block: number, column: number): number {
-    if (block < 0) return 0;
-    const { skips } = this;
-    const at = this.skipsAt + block * SKIP_BYTES + 4 * column;
-    return skips[at] | (skips[at + 1] << 8) | (skips[at + 2] << 16) | (skips[at + 3] << 24);
-  }
-
-  private widthOf(column: number): number {
-    return (this.widths >> (2 * column)) & WIDEST;
+    return this.file.open(this.extent.start + block * SKIP_BYTES + column, 4, skipReader).int32();
   }
 
   private enter(block: number): void {
-    const { rows, start, postingsBytes } = this.extent;
-    const tableBytes = this.lastBlock * SKIP_BYTES;
-    const from = this.skipValue(block - 1, 1);
-    const to = block < this.lastBlock ? this.skipValue(block, 1) : postingsBytes - tableBytes;
-    const steps = this.file.open(start + tableBytes + from, to - from, this.steps);
-    const count = Math.min(BLOCK_ROWS, rows - block * BLOCK_ROWS);
-    this.widths = steps.buffer[steps.at++];
-    this.textAt = steps.at + count * this.widthOf(STEPS);
-    this.labelsAt = this.textAt + count * this.widthOf(TEXT);
-    this.lengthsAt = this.labelsAt + count * this.widthOf(LABEL);
+    const { start, skips, postingsBytes } = this.extent;
+    const tableBytes = skips * SKIP_BYTES;
+    const from = block > 0 ? this.skipValue(block - 1, POSTINGS_END) : 0;
+    const to = block < skips ? this.skipValue(block, POSTINGS_END) : postingsBytes - tableBytes;
+    const postings = this.file.open(start + tableBytes + from, to - from, this.postings);
+    const widths = postings.words.getInt32(postings.at, true);
+    postings.at += WIDTHS_BYTES;
+    this.count = postings.number();
+    this.formAt = (widths >> WIDTH_AT.step) & 31;
+    this.textAt = this.formAt + ((widths >> WIDTH_AT.form) & 31);
+    this.labelAt = this.textAt + ((widths >> WIDTH_AT.text) & 15);
+    this.lengthAt = this.labelAt + ((widths >> WIDTH_AT.label) & 15);
+    this.width = this.lengthAt + ((widths >> WIDTH_AT.length) & 31);
     this.block = block;
-    this.inBlock = count;
-    this.place = -1;
-    this.row = this.skipValue(block - 1, 0);
-    this.summed = 0;
-    this.sum = this.skipValue(block - 1, 2);
+    this.place = this.summed = -1;
   }
 
-  /** Returns how many of `blockRows` it filled, which is 0 at the end. */
-  nextBlock(): number {
-    if (this.block === this.lastBlock) return 0;
+  private field(place: number, from: number, to: number): number {
+    return bitsAt(this.postings.words, this.postings.at, place * this.width + from) & maskOf(to - from);
+  }
+
+  /** Fills the batch with the next block. Returns how many pages, or 0 at the end. */
+  nextBatch(): number {
+    if (this.block === this.extent.skips) return 0;
     this.enter(this.block + 1);
-    const { buffer, at } = this.steps;
-    const { inBlock } = this;
-    const width = this.widthOf(STEPS);
-    const rows = blockRows;
+    const { words, at } = this.postings;
+    const { formAt, textAt, width } = this;
+    const textBits = this.labelAt - textAt;
+    const stepMask = maskOf(formAt);
+    const formMask = maskOf(textAt - formAt) & (batchParts.length - 1);
+    const lastBit = this.lengthAt | 0;
+    const textMask = maskOf(textBits);
+    const labelMask = maskOf(this.lengthAt - this.labelAt);
     let row = this.row | 0;
-    if (width === 1) for (let place = 0; place < inBlock; place++) rows[place] = row = (row + buffer[at + place]) | 0;
-    else
-      for (let place = 0; place < inBlock; place++) rows[place] = row = (row + numberIn(buffer, at, width, place)) | 0;
-    return inBlock;
+    let page = -1;
+    let text = 0;
+    let label = 0;
+    for (let bit = 0, end = this.count * width; bit < end; bit = (bit + width) | 0) {
+      const bits = bitsAt(words, at, bit);
+      const step = bits & stepMask;
+      const part = batchParts[(lastBit <= SURE_BITS ? bits >> formAt : bitsAt(words, at, bit + formAt)) & formMask];
+      const weights = lastBit <= SURE_BITS ? bits >> textAt : bitsAt(words, at, bit + textAt);
+      // All ones for a page's further form, which the processor could not guess.
+      const isSame = (step - 1) >> 31;
+      row = (row + step) | 0;
+      page = (page + 1 + isSame) | 0;
+      text = ((text & isSame) + Math.imul(part, weights & textMask)) | 0;
+      label = ((label & isSame) + Math.imul(part, (weights >> textBits) & labelMask)) | 0;
+      batchRows[page] = row;
+      batchTexts[page] = text;
+      batchLabels[page] = label;
+    }
+    this.row = row;
+    return page + 1;
   }
 
-  /** The first place in the block, from this one on, whose posting has a label. Past the block where none has. */
-  nextLabelled(from: number): number {
-    const { buffer } = this.steps;
-    const { labelsAt, lengthsAt } = this;
-    const width = this.widthOf(LABEL);
-    let at = labelsAt + width * from;
-    while (at < lengthsAt && buffer[at] === 0) at++;
-    return at >= lengthsAt ? BLOCK_ROWS : width === 1 ? at - labelsAt : ((at - labelsAt) / width) | 0;
+  /** Puts the page that `seek` has found at one place of the batch. */
+  addToBatch(page: number): void {
+    let text = 0;
+    let label = 0;
+    do {
+      const part = batchParts[this.form % batchParts.length];
+      text += part * this.text;
+      label += part * this.label;
+    } while (this.nextForm());
+    batchRows[page] = this.row;
+    batchTexts[page] = text;
+    batchLabels[page] = label;
+  }
+
+  /** Moves to the next posting, and returns its row. */
+  next(): number {
+    if (this.place + 1 >= this.count) {
+      if (this.block === this.extent.skips) this.row = END;
+      if (this.row === END) return END;
+      this.enter(this.block + 1);
+    }
+    this.row += this.field(++this.place, 0, this.formAt);
+    return this.row;
+  }
+
+  /** Moves back to the page's first posting. */
+  firstForm(): void {
+    while (this.field(this.place, 0, this.formAt) === 0) this.place--;
+    if (this.place < this.summed) this.summed = -1;
+  }
+
+  /** Moves to the same page's next posting, if it has one. */
+  nextForm(): boolean {
+    if (this.place + 1 >= this.count || this.field(this.place + 1, 0, this.formAt) !== 0) return false;
+    this.place++;
+    return true;
   }
 
   /** Moves to the first posting at or past `wanted`, and reads no block before that one's. It never moves back. */
   seek(wanted: number): number {
     if (this.row >= wanted) return this.row;
-    let block = Math.max(0, this.block);
-    while (block + 16 < this.lastBlock && this.skipValue(block + 16, 0) < wanted) block += 16;
-    while (block < this.lastBlock && this.skipValue(block, 0) < wanted) block++;
-    if (block !== this.block) this.enter(block);
-    const { buffer, at } = this.steps;
-    const width = this.widthOf(STEPS);
-    let { row, place } = this;
-    do row = ++place < this.inBlock ? (row + numberIn(buffer, at, width, place)) | 0 : END;
-    while (row < wanted);
-    this.place = place;
-    this.row = row;
-    return row;
-  }
-
-  text(place: number): number {
-    return numberIn(this.steps.buffer, this.textAt, this.widthOf(TEXT), place);
-  }
-
-  label(place: number): number {
-    return numberIn(this.steps.buffer, this.labelsAt, this.widthOf(LABEL), place);
-  }
-
-  positionsBytes(place: number): number {
-    return numberIn(this.steps.buffer, this.lengthsAt, this.widthOf(LENGTH), place);
-  }
-
-  /** From the start of the key's positions. Places must be asked for in rising order. */
-  positionsAt(place: number): number {
-    while (this.summed < place) this.sum += this.positionsBytes(this.summed++);
-    return this.sum;
-  }
-
-  /** Writes up to `most` of this posting's occurrences from `start` on, and returns where they end. */
-  readOccurrences(into: Int32Array, start: number, most: number, tag: number): number {
-    const { extent, place } = this;
-    // No occurrence takes more bytes than this, and a long list that is not needed whole is not fetched whole.
-    const length = Math.min(this.positionsBytes(place), 5 * most);
-    const reader = this.file.open(
-      extent.start + extent.postingsBytes + this.positionsAt(place),
-      length,
-      positionsReader,
-    );
-    const { buffer } = reader;
-    let written = start;
-    for (let at = reader.at, end = at + length, position = 0; at < end && written < start + most; ) {
-      let step = buffer[at++];
-      if (step > 127) {
-        step &= 127;
-        for (let shift = 7; buffer[at - 1] > 127; shift += 7) step |= (buffer[at++] & 127) << shift;
-      }
-      position += step >> 1;
-      into[written++] = (position << READ_SHIFT) | tag | (step & 1 ? buffer[at++] : 0);
+    const block = this.blockOf(wanted);
+    if (block !== this.block) {
+      this.enter(block);
+      this.row = block > 0 ? this.skipValue(block - 1, LAST_ROW) : -1;
     }
-    return written;
+    const { words, at } = this.postings;
+    const { count, width } = this;
+    const stepMask = maskOf(this.formAt);
+    let { row, place } = this;
+    while (row < wanted && ++place < count) row = (row + (bitsAt(words, at, Math.imul(place, width)) & stepMask)) | 0;
+    this.place = place;
+    this.row = row < wanted ? END : row;
+    return this.row;
+  }
+
+  /** Looks ahead in strides that double, and then halves the last one. */
+  private blockOf(wanted: number): number {
+    let low = Math.max(0, this.block);
+    let high = this.extent.skips;
+    for (let stride = 0; low < high; stride = Math.min(2 * stride + 1, high)) {
+      const block = Math.min(low + stride, (low + high) >> 1);
+      if (this.skipValue(block, LAST_ROW) < wanted) low = block + 1;
+      else high = block;
+    }
+    return low;
+  }
+
+  get form(): number {
+    return this.field(this.place, this.formAt, this.textAt);
+  }
+
+  get text(): number {
+    return this.field(this.place, this.textAt, this.labelAt);
+  }
+
+  get label(): number {
+    return this.field(this.place, this.labelAt, this.lengthAt);
+  }
+
+  get positionsBytes(): number {
+    return this.field(this.place, this.lengthAt, this.width);
+  }
+
+  /** Where this posting's positions start in the file. */
+  get positionsAt(): number {
+    const { extent, block, place, width, lengthAt } = this;
+    const { words, at } = this.postings;
+    const mask = maskOf(width - lengthAt);
+    let sum = this.summed >= 0 ? this.sum : block > 0 ? this.skipValue(block - 1, POSITIONS_END) : 0;
+    for (let before = Math.max(0, this.summed); before < place; before++)
+      sum = (sum + (bitsAt(words, at, Math.imul(before, width) + lengthAt) & mask)) | 0;
+    this.summed = place;
+    this.sum = sum;
+    return extent.start + extent.postingsBytes + sum;
   }
 }

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { ByteWriter } from "./bytes.js";
-import { Dictionary, type DictionaryLayout, DictionaryWriter, type Extent } from "./dictionary.js";
-import { type PageCache, PagedFile, PagedFileWriter } from "./paged-file.js";
-import { blockRows, PostingsCursor, PostingsWriter } from "./postings.js";
+import { Dictionary, type DictionaryLayout } from "./dictionary.js";
+import type { PageCache } from "./page-cache.js";
+import { PagedFile } from "./paged-file.js";
+import { END, type Extent, PostingsCursor } from "./postings.js";
 
 /** Each kind of record has segments of its own, so a new rank or anchor rewrites nothing of its page. */
 export const KINDS = ["pages", "anchors", "ranks"] as const;
@@ -28,10 +28,12 @@ export interface Profile {
   removed: boolean;
 }
 
-interface Footer {
+export interface Footer {
   kind: Kind;
   rows: number;
   rowsAt: number;
+  symbolsAt: number;
+  symbolsBytes: number;
   dictionary: DictionaryLayout;
   /** Each as JSON, which is also its identity. */
   profiles: string[];
@@ -39,7 +41,7 @@ interface Footer {
 
 export const segmentPath = (folder: string, id: number): string => join(folder, `${id}.segment`);
 
-/** An immutable file: stored pages, postings, dictionary, rows, footer. */
+/** An immutable file: stored pages, postings, dictionary, symbols, rows, footer. */
 export class Segment {
   readonly kind: Kind;
   readonly file: PagedFile;
@@ -48,7 +50,7 @@ export class Segment {
   readonly slots: Int32Array;
   liveRows = 0;
   readonly profiles: string[];
-  private readonly rowsAt: number;
+  private readonly footer: Footer;
 
   constructor(
     folder: string,
@@ -62,7 +64,7 @@ export class Segment {
       this.file = file;
       this.kind = footer.kind;
       this.profiles = footer.profiles;
-      this.rowsAt = footer.rowsAt;
+      this.footer = footer;
       this.dictionary = new Dictionary(file, footer.dictionary);
       this.slots = new Int32Array(footer.rows).fill(-1);
     } catch (error) {
@@ -73,8 +75,13 @@ export class Segment {
 
   /** All rows, one after the other. */
   readRows(): Float64Array {
-    const { buffer, byteOffset } = this.file.readOnce(this.rowsAt, 8 * ROW_WIDTH * this.slots.length);
+    const { buffer, byteOffset } = this.file.readOnce(this.footer.rowsAt, 8 * ROW_WIDTH * this.slots.length);
     return new Float64Array(buffer, byteOffset, ROW_WIDTH * this.slots.length);
+  }
+
+  readSymbols(): Buffer {
+    const { symbolsAt, symbolsBytes } = this.footer;
+    return this.file.readOnce(symbolsAt, symbolsBytes);
   }
 
   cursor(extent: Extent): PostingsCursor {
@@ -84,55 +91,7 @@ export class Segment {
   rowsOf(extent: Extent): number[] {
     const rows: number[] = [];
     const cursor = this.cursor(extent);
-    for (let count = cursor.nextBlock(); count > 0; count = cursor.nextBlock())
-      rows.push(...blockRows.subarray(0, count));
+    while (cursor.next() !== END) rows.push(cursor.row);
     return rows;
-  }
-}
-
-/** Takes stored pages first, in the order of their rows, and then keys in rising order. */
-export class SegmentWriter {
-  readonly file: PagedFileWriter;
-  readonly postings = new PostingsWriter();
-  private readonly dictionary = new DictionaryWriter();
-  private readonly rows: number[] = [];
-  private readonly profiles = new Map<string, number>();
-
-  constructor(
-    folder: string,
-    readonly id: number,
-    private readonly kind: Kind,
-  ) {
-    this.file = new PagedFileWriter(segmentPath(folder, id));
-  }
-
-  profileNumber(json: string): number {
-    if (!this.profiles.has(json)) this.profiles.set(json, this.profiles.size);
-    return this.profiles.get(json) as number;
-  }
-
-  /** Returns the row's number. */
-  addRow(values: ArrayLike<number>): number {
-    for (let column = 0; column < ROW_WIDTH; column++) this.rows.push(values[column] ?? 0);
-    return this.rows.length / ROW_WIDTH - 1;
-  }
-
-  /** Files what was added to `postings` under a key. */
-  endKey(key: Uint8Array, start: number, end: number, sketch: number): void {
-    if (this.postings.rows > 0) this.dictionary.add(key, start, end, sketch, this.postings.flush(this.file));
-  }
-
-  finish(): void {
-    const { file, kind, rows } = this;
-    const dictionary = this.dictionary.finish(file);
-    file.align();
-    const profiles = [...this.profiles.keys()];
-    const footer: Footer = { kind, rows: rows.length / ROW_WIDTH, rowsAt: file.length, dictionary, profiles };
-    file.write(new Uint8Array(new Float64Array(rows).buffer));
-    const tail = new ByteWriter();
-    tail.bytes(Buffer.from(JSON.stringify(footer)));
-    tail.uint32(tail.length);
-    file.write(tail.view());
-    file.finish();
   }
 }

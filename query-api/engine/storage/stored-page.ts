@@ -1,129 +1,105 @@
-import { compressSync, uncompressSync } from "lz4-napi";
-import type { PageTokens } from "../../../schemas/records/tokens.js";
-import { ByteReader, ByteWriter } from "./bytes.js";
-import type { PagedFile, PagedFileWriter } from "./paged-file.js";
+import { ByteReader } from "./bytes.js";
+import { fromBinary } from "./keys.js";
+import type { PagedFile } from "./paged-file.js";
 
-// What a result shows of a page: a header with its address, its title and a table of chunks, and then the chunks.
-// Each chunk of passages is compressed alone, so a snippet costs the same on a page of any length.
+// What a result shows of a page: its address, its title, a table of signposts, and its passages in the codebook's symbols.
+// A passage starts with the step from the position of the one before it and, if it opens a section, that section's title
+// and fragment. All but the passages is stored as it stands in a JSON string.
 
-const CHUNK_BYTES = 3072;
-/** A passage shorter than this is shown with the one after it, where that is in the same section. */
-const SHORT_PASSAGE = 100;
+/** The lengths of the address, the title, the table and the passages. */
+export const HEAD_BYTES = 16;
+/** A passage's position, and where it and its section start among the passages. */
+export const SIGNPOST_BYTES = 12;
+/** The longest that a number can be. */
+const NUMBER_BYTES = 5;
 
-export interface Passage {
-  text: string;
-  sectionTitle: string;
-  fragment: string;
-}
+const reader = new ByteReader();
 
-const chunk = new ByteWriter();
-const header = new ByteWriter();
-
-const chunks = new ByteWriter();
-const text = new ByteWriter();
-const NEWLINE = 10;
-
-/** Returns how many bytes it took. */
-export function writeStoredPage(page: PageTokens, file: PagedFileWriter): number {
-  header.length = chunk.length = chunks.length = text.length = 0;
-  text.utf8(page.text);
-  const lines = text.view();
-  let lineStart = 0;
-  header.uint32(0);
-  header.text(page.url);
-  header.text(page.title);
-  let section = -1;
-  let previous = 0;
-  for (const [passage, position] of page.passages.entries()) {
-    const opensSection = page.sectionStarts[section + 1] === passage;
-    while (page.sectionStarts[section + 1] === passage) section++;
-    const namesSection = opensSection || chunk.length === 0;
-    if (chunk.length === 0) {
-      header.number(position);
-      previous = position;
-    }
-    chunk.number(2 * (position - previous) + (namesSection ? 1 : 0));
-    if (namesSection) {
-      chunk.text(page.sectionTitles[section] ?? "");
-      chunk.text(page.sectionFragments[section] ?? "");
-    }
-    const newline = lines.indexOf(NEWLINE, lineStart);
-    const lineEnd = newline < 0 ? lines.length : newline;
-    chunk.number(lineEnd - lineStart);
-    chunk.bytes(lines, lineStart, lineEnd);
-    lineStart = Math.min(lineEnd + 1, lines.length);
-    previous = position;
-    if (chunk.length >= CHUNK_BYTES || passage === page.passages.length - 1) {
-      const compressed = compressSync(chunk.view());
-      header.number(compressed.length);
-      chunks.bytes(compressed);
-      chunk.length = 0;
-    }
-  }
-  header.buffer.writeUInt32LE(header.length - 4);
-  file.write(header.buffer, 0, header.length);
-  file.write(chunks.buffer, 0, chunks.length);
-  return header.length + chunks.length;
-}
-
+/** Its strings hold one byte of UTF-8 in each character. */
 export class StoredPage {
   readonly url: string;
-  readonly title: string;
-  private readonly table: ByteReader;
-  private readonly tableEnd: number;
-  private readonly chunksAt: number;
+  readonly titleJson: string;
+  /** Of the passage that was last opened. Both are empty where no link can lead to its section. */
+  sectionTitle = "";
+  fragment = "";
+  private readonly tableAt: number;
+  private readonly passagesAt: number;
+  private readonly end: number;
+  private at = 0;
 
   constructor(
     private readonly file: PagedFile,
     start: number,
   ) {
-    const reader = file.open(start, 4);
-    const headerLength = reader.buffer.readUInt32LE(reader.at);
-    this.table = file.open(start + 4, headerLength, reader);
-    this.tableEnd = reader.at + headerLength;
-    this.chunksAt = start + 4 + headerLength;
-    this.url = reader.text();
-    this.title = reader.text();
+    file.open(start, HEAD_BYTES, reader);
+    const urlBytes = reader.int32();
+    const namesBytes = urlBytes + reader.int32();
+    this.tableAt = start + HEAD_BYTES + namesBytes;
+    this.passagesAt = this.tableAt + reader.int32();
+    this.end = this.passagesAt + reader.int32();
+    const names = file.open(start + HEAD_BYTES, namesBytes, reader).binary(namesBytes);
+    this.url = names.slice(0, urlBytes);
+    this.titleJson = names.slice(urlBytes);
   }
 
-  /** The passage that holds a position, or the first one for a position before them all. */
-  passageAt(position: number): Passage {
-    const table = new ByteReader(this.table.buffer, this.table.at);
-    let start = this.chunksAt;
-    let length = 0;
-    let firstPosition = 0;
-    while (table.at < this.tableEnd) {
-      const next = table.number();
-      if (length > 0 && next > position) break;
-      firstPosition = next;
-      start += length;
-      length = table.number();
-    }
-    if (length === 0) return { text: "", sectionTitle: "", fragment: "" };
-    const { buffer, at } = this.file.open(start, length);
-    return findPassage(new ByteReader(uncompressSync(buffer.subarray(at, at + length))), position - firstPosition);
+  get title(): string {
+    return JSON.parse(`"${fromBinary(this.titleJson)}"`);
   }
-}
 
-function findPassage(reader: ByteReader, offset: number): Passage {
-  let sectionAt = 0;
-  let textAt = 0;
-  for (let reached = 0; reader.at < reader.buffer.length; reader.skipText()) {
-    const step = reader.number();
-    reached += step >> 1;
-    if (textAt > 0 && reached > offset) break;
-    if (step & 1) {
-      sectionAt = reader.at;
-      reader.skipText();
-      reader.skipText();
+  /** Points a reader at the passage that holds a position, or else at the first. Returns the passage's length. */
+  openPassage(position: number, into: ByteReader): number {
+    if (this.end === this.passagesAt) return 0;
+    const signpost = this.signpostBefore(position);
+    let reached = signpost.int32();
+    this.at = this.passagesAt + signpost.int32();
+    let sectionAt = this.passagesAt + signpost.int32();
+    let length = -1;
+    let start = 0;
+    while (this.at < this.end) {
+      const step = this.number();
+      if (length >= 0) reached += step >> 1;
+      if (length >= 0 && reached > position) break;
+      if (step & 1) {
+        sectionAt = this.at;
+        this.skip(this.number() + this.number());
+      }
+      length = this.number();
+      start = this.at;
+      this.skip(length);
     }
-    textAt = reader.at;
+    this.readSection(sectionAt);
+    this.file.open(start, length, into);
+    return length;
   }
-  reader.at = textAt;
-  let text = reader.text();
-  if (text.length < SHORT_PASSAGE && reader.at < reader.buffer.length && (reader.number() & 1) === 0) {
-    text += ` ${reader.text()}`;
+
+  private signpostBefore(position: number): ByteReader {
+    const { file, tableAt } = this;
+    let low = 0;
+    for (let high = (this.passagesAt - tableAt) / SIGNPOST_BYTES - 1; low < high; ) {
+      const middle = (low + high + 1) >> 1;
+      if (file.open(tableAt + middle * SIGNPOST_BYTES, 4, reader).int32() <= position) low = middle;
+      else high = middle - 1;
+    }
+    return file.open(tableAt + low * SIGNPOST_BYTES, SIGNPOST_BYTES, reader);
   }
-  reader.at = sectionAt;
-  return { text, sectionTitle: reader.text(), fragment: reader.text() };
+
+  private readSection(start: number): void {
+    this.at = start;
+    const titleBytes = this.number();
+    const bytes = titleBytes + this.number();
+    const both = bytes === 0 ? "" : this.file.open(this.at, bytes, reader).binary(bytes);
+    this.sectionTitle = both.slice(0, titleBytes);
+    this.fragment = both.slice(titleBytes);
+  }
+
+  private number(): number {
+    const { at } = this.file.open(this.at, NUMBER_BYTES, reader);
+    const value = reader.number();
+    this.at += reader.at - at;
+    return value;
+  }
+
+  private skip(bytes: number): void {
+    this.at += bytes;
+  }
 }

@@ -1,118 +1,133 @@
 import { ByteWriter, withRoom } from "../storage/bytes.js";
-import type { SegmentWriter } from "../storage/segment.js";
+import { sharesList } from "../storage/keys.js";
 import { Lexicon } from "./lexicon.js";
+import type { SegmentWriter } from "./segment-writer.js";
 import { sortedKeys } from "./sort-keys.js";
 
-/** A posting's numbers. The first is its key as it is added, and its row once it is sorted. */
-const [KEY, ROW, TEXT, LABEL, LENGTH, WIDTH] = [0, 0, 1, 2, 3, 4];
+/** A posting's numbers. The first is its key as it is added, and its form once it is sorted. */
+const [KEY, FORM, TEXT, LABEL, LENGTH, ROW, WIDTH] = [0, 0, 1, 2, 3, 4, 5];
+/**
+ * A key's numbers. For a list's first key, the room that the list takes becomes the place of its next posting.
+ * Where the key's last posting ends is needed only until the keys are sorted, and its form only then.
+ */
+const [POSTINGS, POSITIONS, LAST_END, KEY_FORM, FIRST_KEY, KEY_WIDTH] = [0, 1, 2, 2, 3, 4];
 
 /**
- * Turns rows of keys into keys of rows, by a counting sort. Each pass reads memory in order, which is several times as
- * fast as following a list for each key.
+ * Turns rows of keys into lists of rows, by a counting sort. Each pass reads memory in order, which is several times as
+ * fast as following a chain for each key.
  */
 export class Inverter {
   readonly lexicon = new Lexicon();
   /** What is written here belongs to the posting that is added next. */
   readonly positions = new ByteWriter();
   private postings = new Int32Array(0);
+  private keys = new Int32Array(0);
   private used = 0;
   private positionsUsed = 0;
-  private readonly rowStarts: number[] = [];
+  private row = -1;
+  private rowStart = 0;
   private sorted = new Int32Array(0);
-  private sortedPositions = Buffer.alloc(0);
+  private readonly sortedPositions = new ByteWriter();
 
   startSegment(): void {
-    this.rowStarts.length = this.positions.length = this.positionsUsed = this.used = 0;
+    this.keys.fill(0, 0, KEY_WIDTH * this.lexicon.keys.size);
+    this.positions.length = this.positionsUsed = this.used = 0;
+    this.row = -1;
     this.lexicon.clear();
   }
 
   startRow(): void {
-    this.rowStarts.push(this.used);
+    this.row++;
+    this.rowStart = this.used;
   }
 
   /** A key that is added twice to one row gets the sum of the weights, and the positions that came first. */
   add(key: number, text: number, label: number): void {
+    const own = KEY_WIDTH * key;
     if (this.used + WIDTH > this.postings.length) this.postings = withRoom(this.postings, 2 * this.used + WIDTH);
-    const { postings, used } = this;
+    if (own + KEY_WIDTH > this.keys.length) this.keys = withRoom(this.keys, 2 * own + KEY_WIDTH);
+    const { postings, keys, used } = this;
+    if (keys[own + LAST_END] > this.rowStart) {
+      postings[keys[own + LAST_END] - WIDTH + TEXT] += text;
+      postings[keys[own + LAST_END] - WIDTH + LABEL] += label;
+      this.positions.length = this.positionsUsed;
+      return;
+    }
+    const length = this.positions.length - this.positionsUsed;
     postings[used + KEY] = key;
     postings[used + TEXT] = text;
     postings[used + LABEL] = label;
-    postings[used + LENGTH] = this.positions.length - this.positionsUsed;
-    this.positionsUsed = this.positions.length;
-    this.used += WIDTH;
+    postings[used + LENGTH] = length;
+    postings[used + ROW] = this.row;
+    this.positionsUsed += length;
+    keys[own + POSTINGS] += WIDTH;
+    keys[own + POSITIONS] += length;
+    keys[own + LAST_END] = this.used += WIDTH;
   }
 
   writeTo(segment: SegmentWriter): void {
-    const { keys, sketches } = this.lexicon;
-    const order = sortedKeys(keys);
-    const places = this.placesFor(order);
-    this.moveTo(places);
-    for (let at = 0, start = 0, positionsStart = 0; at < order.length; at++) {
-      const key = order[at];
-      this.writePostings(segment, start, places[2 * key], positionsStart);
-      segment.endKey(keys.bytes, keys.start(key), keys.end(key), sketches[key]);
-      start = places[2 * key];
-      positionsStart = places[2 * key + 1];
+    const { keys: table, sketches } = this.lexicon;
+    const order = sortedKeys(table);
+    this.layOut(order);
+    this.sort();
+    const { keys, sorted } = this;
+    for (let next = 0, at = 0, positionsAt = 0; next < order.length; segment.endList()) {
+      const first = KEY_WIDTH * order[next];
+      do {
+        const key = order[next++];
+        segment.addForm(table.bytes, table.start(key), table.end(key), sketches[key]);
+      } while (next < order.length && keys[KEY_WIDTH * order[next] + FIRST_KEY] === first);
+      for (const end = keys[first + POSTINGS]; at < end; at += WIDTH)
+        segment.addPosting(
+          sorted[at + ROW],
+          sorted[at + FORM],
+          sorted[at + TEXT],
+          sorted[at + LABEL],
+          sorted[at + LENGTH],
+        );
+      segment.positions.bytes(this.sortedPositions.buffer, positionsAt, keys[first + POSITIONS]);
+      positionsAt = keys[first + POSITIONS];
     }
   }
 
-  /** For each key, where its postings and its positions will start. */
-  private placesFor(order: Int32Array): Int32Array {
-    const { postings, used } = this;
-    const places = new Int32Array(2 * order.length);
-    for (let at = 0; at < used; at += WIDTH) {
-      places[2 * postings[at + KEY]] += WIDTH;
-      places[2 * postings[at + KEY] + 1] += postings[at + LENGTH];
+  /** Gathers the keys into lists, and finds where each list's postings and positions will start. */
+  private layOut(order: Int32Array): void {
+    const { keys } = this;
+    const table = this.lexicon.keys;
+    for (let at = 0, first = 0, postingsAt = 0, positionsAt = 0; at < order.length; at++) {
+      if (!sharesList(table.bytes, table.start(order[at]), table.bytes, table.start(order[first]))) first = at;
+      const own = KEY_WIDTH * order[at];
+      const postings = keys[own + POSTINGS];
+      const positions = keys[own + POSITIONS];
+      keys[own + POSTINGS] = postingsAt;
+      keys[own + POSITIONS] = positionsAt;
+      keys[own + KEY_FORM] = at - first;
+      keys[own + FIRST_KEY] = KEY_WIDTH * order[first];
+      postingsAt += postings;
+      positionsAt += positions;
     }
-    for (let column = 0; column < 2; column++) {
-      for (let at = 0, start = 0; at < order.length; at++) {
-        const size = places[2 * order[at] + column];
-        places[2 * order[at] + column] = start;
-        start += size;
-      }
-    }
-    return places;
   }
 
-  /** Leaves each key's places at the ends of its postings and its positions. */
-  private moveTo(places: Int32Array): void {
+  /** Leaves each list's places at the ends of its postings and its positions. */
+  private sort(): void {
     this.sorted = withRoom(this.sorted, this.used);
-    if (this.sortedPositions.length < this.positionsUsed) this.sortedPositions = Buffer.alloc(2 * this.positionsUsed);
-    const { postings, used, sorted, sortedPositions, rowStarts } = this;
-    const { buffer } = this.positions;
-    for (let at = 0, row = -1, nextRowAt = 0, from = 0; at < used; at += WIDTH) {
-      while (at === nextRowAt) nextRowAt = ++row + 1 < rowStarts.length ? rowStarts[row + 1] : used;
-      const place = 2 * postings[at + KEY];
-      const to = places[place];
-      places[place] = to + WIDTH;
-      sorted[to + ROW] = row;
+    this.sortedPositions.reserve(this.positionsUsed);
+    const { postings, used, sorted, keys } = this;
+    const source = this.positions.buffer;
+    const target = this.sortedPositions.buffer;
+    for (let at = 0, from = 0; at < used; at += WIDTH) {
+      const own = KEY_WIDTH * postings[at + KEY];
+      const first = keys[own + FIRST_KEY];
+      const to = keys[first + POSTINGS];
+      keys[first + POSTINGS] = to + WIDTH;
+      sorted[to + FORM] = keys[own + KEY_FORM];
       sorted[to + TEXT] = postings[at + TEXT];
       sorted[to + LABEL] = postings[at + LABEL];
       sorted[to + LENGTH] = postings[at + LENGTH];
-      let next = places[place + 1];
-      for (const end = from + postings[at + LENGTH]; from < end; ) sortedPositions[next++] = buffer[from++];
-      places[place + 1] = next;
+      sorted[to + ROW] = postings[at + ROW];
+      let next = keys[first + POSITIONS];
+      for (const end = from + postings[at + LENGTH]; from < end; ) target[next++] = source[from++];
+      keys[first + POSITIONS] = next;
     }
-  }
-
-  private writePostings({ postings }: SegmentWriter, start: number, end: number, positionsStart: number): void {
-    const { sorted, sortedPositions } = this;
-    let copied = positionsStart;
-    let reached = positionsStart;
-    for (let at = start; at < end; ) {
-      const row = sorted[at + ROW];
-      const length = sorted[at + LENGTH];
-      let text = sorted[at + TEXT];
-      let label = sorted[at + LABEL];
-      reached += length;
-      for (at += WIDTH; at < end && sorted[at + ROW] === row; at += WIDTH) {
-        text += sorted[at + TEXT];
-        label += sorted[at + LABEL];
-        postings.positions.bytes(sortedPositions, copied, reached);
-        copied = reached += sorted[at + LENGTH];
-      }
-      postings.add(row, text, label, length);
-    }
-    postings.positions.bytes(sortedPositions, copied, reached);
   }
 }

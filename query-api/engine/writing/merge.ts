@@ -1,97 +1,127 @@
 import { ByteReader } from "../storage/bytes.js";
-import { DictionaryCursor } from "../storage/dictionary.js";
+import { compare, DictionaryCursor } from "../storage/dictionary.js";
 import { Scanner } from "../storage/paged-file.js";
-import { blockRows, PostingsCursor } from "../storage/postings.js";
-import { PAGE_ROW, ROW_WIDTH, type Segment, type SegmentWriter } from "../storage/segment.js";
+import { END, type Extent, PostingsCursor } from "../storage/postings.js";
+import { PAGE_ROW, ROW_WIDTH, type Segment } from "../storage/segment.js";
+import type { SegmentWriter } from "./segment-writer.js";
 
-/** A merge offers to pause after about this many postings or rows. */
-const STEP = 4096;
-
-interface Source {
-  segment: Segment;
-  scanner: Scanner;
-  /** For each of its rows, the row in the merged segment, or -1. */
-  newRows: Int32Array;
-  /** Whether every row was live, so that its positions can be copied at once. */
-  isWhole: boolean;
-  keys: DictionaryCursor;
-}
-
-function* copyRows(source: Source, merged: SegmentWriter): Generator<void> {
-  const { segment, scanner, newRows } = source;
-  const table = segment.readRows();
-  let storedAt = 0;
-  for (let row = 0; row < newRows.length; row++) {
-    const values = table.subarray(row * ROW_WIDTH, (row + 1) * ROW_WIDTH);
-    const storedBytes = segment.kind === "pages" ? values[PAGE_ROW.storedBytes] : 0;
-    if (segment.slots[row] >= 0) {
-      if (segment.kind === "pages") {
-        values[PAGE_ROW.profile] = merged.profileNumber(segment.profiles[values[PAGE_ROW.profile]]);
-        const { buffer, at } = scanner.open(storedAt, storedBytes);
-        merged.file.write(buffer, at, at + storedBytes);
-      }
-      newRows[row] = merged.addRow(values);
-    } else source.isWhole = false;
-    storedAt += storedBytes;
-    if (row % 64 === 0) yield;
-  }
-}
+/** A merge offers to pause after about this many bytes of postings. */
+const STEP = 16_384;
+/** What a key costs, in such bytes. */
+const KEY_WORK = 32;
 
 const reader = new ByteReader();
 
-function copyPostings({ scanner, newRows, keys, isWhole }: Source, { postings }: SegmentWriter): void {
-  const { buffer, at } = scanner.open(keys.start, keys.postingsBytes + keys.positionsBytes, reader);
-  const positionsAt = at + keys.postingsBytes;
-  if (isWhole) postings.positions.bytes(buffer, positionsAt, positionsAt + keys.positionsBytes);
-  const cursor = new PostingsCursor(scanner, keys);
-  for (let count = cursor.nextBlock(); count > 0; count = cursor.nextBlock()) {
-    for (let place = 0; place < count; place++) {
-      const row = newRows[blockRows[place]];
-      if (row < 0) continue;
-      const length = cursor.positionsBytes(place);
-      postings.add(row, cursor.text(place), cursor.label(place), length);
-      if (isWhole) continue;
-      const start = positionsAt + cursor.positionsAt(place);
-      postings.positions.bytes(buffer, start, start + length);
+/** One of the segments that are being merged. */
+class Source {
+  readonly keys: DictionaryCursor;
+  private readonly data: Scanner;
+  private readonly sketches: Scanner;
+  /** For each of its rows, the row in the merged segment, or -1. */
+  private readonly newRows: Int32Array;
+  /** Whether every row was live, so that its positions can be copied at once. */
+  private isWhole = true;
+  /** Its part of the list in hand, and the new number of each of that part's forms. */
+  private readonly list: Extent = { start: 0, skips: 0, postingsBytes: 0, positionsBytes: 0 };
+  private readonly newForms: number[] = [];
+  private forms = 0;
+
+  constructor(private readonly segment: Segment) {
+    this.keys = new DictionaryCursor(segment.dictionary, new Scanner(segment.file)).moveTo(0);
+    this.data = new Scanner(segment.file);
+    this.sketches = new Scanner(segment.file);
+    this.newRows = new Int32Array(segment.slots.length).fill(-1);
+  }
+
+  *copyRows(merged: SegmentWriter): Generator<void> {
+    const { segment, newRows } = this;
+    const table = segment.readRows();
+    merged.symbols.bytes(segment.readSymbols());
+    for (let row = 0, storedAt = 0; row < newRows.length; row++) {
+      const values = table.subarray(row * ROW_WIDTH, (row + 1) * ROW_WIDTH);
+      const storedBytes = segment.kind === "pages" ? values[PAGE_ROW.storedBytes] | 0 : 0;
+      if (segment.slots[row] >= 0) {
+        if (segment.kind === "pages") {
+          values[PAGE_ROW.profile] = merged.profileNumber(segment.profiles[values[PAGE_ROW.profile]]);
+          const { buffer, at } = this.data.open(storedAt, storedBytes, reader);
+          merged.file.write(buffer, at, at + storedBytes);
+        }
+        newRows[row] = merged.addRow(values);
+      } else this.isWhole = false;
+      storedAt += storedBytes;
+      if (row % 64 === 0) yield;
     }
   }
+
+  addFormTo(merged: SegmentWriter): number {
+    const { key, ordinal } = this.keys;
+    return merged.addForm(key.buffer, 0, key.length, this.segment.dictionary.sketchAt(ordinal, this.sketches));
+  }
+
+  passKey(newForm: number): void {
+    const { keys, list } = this;
+    this.newForms[this.forms++] = newForm;
+    list.start = keys.start;
+    list.skips = keys.skips;
+    list.postingsBytes = keys.postingsBytes;
+    list.positionsBytes = keys.positionsBytes;
+    keys.next();
+  }
+
+  /** Of the keys that it has passed. Returns how many bytes that was. */
+  copyPostings(merged: SegmentWriter): number {
+    if (this.forms === 0) return 0;
+    const { list, newRows, newForms, isWhole } = this;
+    const { buffer, at } = this.data.open(list.start, list.postingsBytes + list.positionsBytes, reader);
+    let positionsAt = at + list.postingsBytes;
+    if (isWhole) merged.positions.bytes(buffer, positionsAt, positionsAt + list.positionsBytes);
+    for (const cursor = new PostingsCursor(this.data, list); cursor.next() !== END; ) {
+      const length = cursor.positionsBytes;
+      const row = newRows[cursor.row];
+      if (row >= 0) merged.addPosting(row, newForms[cursor.form], cursor.text, cursor.label, length);
+      if (row >= 0 && !isWhole) merged.positions.bytes(buffer, positionsAt, positionsAt + length);
+      positionsAt += length;
+    }
+    this.forms = 0;
+    return list.postingsBytes;
+  }
+}
+
+/** Fills `holders` with the sources whose next key is the lowest, and returns how many they are. */
+function findLowest(sources: Source[], holders: Source[]): number {
+  let count = 0;
+  for (const source of sources) {
+    const { ended, key } = source.keys;
+    if (ended) continue;
+    const order = count === 0 ? 0 : compare(key.buffer, 0, key.length, holders[0].keys.key);
+    if (order < 0) count = 0;
+    if (order <= 0) holders[count++] = source;
+  }
+  return count;
 }
 
 /** Merges the lowest keys that are left, and returns whether there are more. */
 function mergeSomeKeys(sources: Source[], merged: SegmentWriter): boolean {
   const holders: Source[] = [];
-  for (let work = 0; work < STEP; ) {
-    let count = 0;
-    for (const source of sources) {
-      if (source.keys.ended) continue;
-      const order = count === 0 ? 0 : source.keys.compareTo(holders[0].keys);
-      if (order < 0) count = 0;
-      if (order <= 0) holders[count++] = source;
+  for (let work = 0; work < STEP; work += KEY_WORK) {
+    const count = findLowest(sources, holders);
+    if (count === 0 || !merged.takes(holders[0].keys.key.buffer, 0)) {
+      for (const source of sources) work += source.copyPostings(merged);
+      merged.endList();
     }
     if (count === 0) return false;
-    for (let at = 0; at < count; at++) {
-      copyPostings(holders[at], merged);
-      work += holders[at].keys.rows + 8;
-    }
-    const { keys } = holders[0];
-    merged.endKey(keys.key.buffer, 0, keys.key.length, keys.sketch());
-    for (let at = 0; at < count; at++) holders[at].keys.next();
+    // A form's last page is lost only after the form has its number, so it is the next merge that drops it.
+    let form = -1;
+    for (let at = 0; at < count && form < 0; at++) if (holders[at].keys.pages > 0) form = holders[at].addFormTo(merged);
+    for (let at = 0; at < count; at++) holders[at].passKey(form);
   }
   return true;
 }
 
 /** Copies the live rows of some segments into one, in small steps. A row replaced meanwhile loses by its stamp. */
 export function* merge(segments: Segment[], merged: SegmentWriter): Generator<void> {
-  const sources = segments.map(
-    (segment): Source => ({
-      segment,
-      scanner: new Scanner(segment.file),
-      newRows: new Int32Array(segment.slots.length).fill(-1),
-      isWhole: true,
-      keys: new DictionaryCursor().moveTo(segment.dictionary, 0),
-    }),
-  );
-  for (const source of sources) yield* copyRows(source, merged);
+  const sources = segments.map((segment) => new Source(segment));
+  for (const source of sources) yield* source.copyRows(merged);
   while (mergeSomeKeys(sources, merged)) yield;
   merged.finish();
 }

@@ -1,6 +1,7 @@
-import { KINDS, type Kind, type Segment, type SegmentWriter } from "../storage/segment.js";
+import { KINDS, type Kind, type Segment } from "../storage/segment.js";
 import { merge } from "./merge.js";
 import { bytesOf, chooseMerge } from "./merge-policy.js";
+import type { SegmentWriter } from "./segment-writer.js";
 
 /** Merging gives the thread back this often, so a write never waits longer. */
 const SLICE_MS = 10;

@@ -7,10 +7,12 @@ import { unitsOf, wordsOf } from "../../../text/analysis/words.js";
 import { byFlags, SLOWNESS_STEPS, STORED_PARTS, WEIGHTS } from "../ranking/weights.js";
 import { ByteWriter } from "../storage/bytes.js";
 import { addressKey, capitalsKey, titleKey, topicKey } from "../storage/keys.js";
-import { writeOccurrences } from "../storage/postings.js";
-import type { Profile, SegmentWriter } from "../storage/segment.js";
-import { writeStoredPage } from "../storage/stored-page.js";
+import { writeOccurrences } from "../storage/positions.js";
+import type { Profile } from "../storage/segment.js";
 import type { Inverter } from "./inverter.js";
+import type { SegmentWriter } from "./segment-writer.js";
+import { writeStoredPage } from "./store-page.js";
+import type { TextCoder } from "./text-coder.js";
 
 /** Adds one record's keys to the inverter and returns the columns of its row that are particular to its kind. */
 export type Encoder<Record> = (record: Record, keys: Inverter, segment: SegmentWriter) => number[];
@@ -41,45 +43,45 @@ function addNames({ title: written }: PageTokens, keys: Inverter): void {
   for (const name of new Set([title, ...title.split(TITLE_SEPARATOR, 2)])) addTopic(name, keys, STORED_PARTS);
 }
 
-export function pageEncoder(): Encoder<PageTokens> {
-  const [textWeights, labelWeights] = [byFlags(WEIGHTS.text), byFlags(WEIGHTS.labels, WEIGHTS.bookmarked)];
+const [textWeights, labelWeights] = [byFlags(WEIGHTS.text), byFlags(WEIGHTS.labels, WEIGHTS.bookmarked)];
 
-  /** Returns the page's length, in stored weight. */
-  function addTerms({ terms: lines, counts, occurrences, language }: PageTokens, keys: Inverter): number {
-    const known = keys.lexicon.language(latinStemmerOf(language));
-    terms.length = 0;
-    terms.utf8(lines);
-    const { buffer } = terms;
-    let length = 0;
-    for (let term = 0, start = 0, termStart = 0; term < counts.length && termStart <= terms.length; term++) {
-      const end = Math.min(start + counts[term], occurrences.length);
-      let termEnd = termStart;
-      while (termEnd < terms.length && buffer[termEnd] !== NEWLINE) termEnd++;
-      let text = 0;
-      let label = 0;
-      let capitals = 0;
-      for (let at = start; at < end; at++) {
-        if (occurrences[at] & CAPITALS) capitals++;
-        text += textWeights[occurrences[at] & FLAGS_MASK];
-        label += labelWeights[occurrences[at] & FLAGS_MASK];
-      }
-      writeOccurrences(keys.positions, occurrences, start, end);
-      const key = keys.lexicon.numberOfTerm(known, buffer, termStart, termEnd);
-      keys.add(key, Math.ceil(STORED_PARTS * text), Math.round(STORED_PARTS * label));
-      // A name such as MAX_SIZE is hardly ever written otherwise, and there are very many of them.
-      if (capitals > 0 && termEnd - termStart <= LONGEST_IN_CAPITALS)
-        keys.add(
-          keys.lexicon.numberOfKey(capitalsKey(buffer.toString("utf8", termStart, termEnd))),
-          STORED_PARTS * capitals,
-          0,
-        );
-      length += text;
-      start = end;
-      termStart = termEnd + 1;
+/** Returns the page's length, in stored weight. */
+function addTerms({ terms: lines, counts, occurrences, language }: PageTokens, keys: Inverter): number {
+  const known = keys.lexicon.language(latinStemmerOf(language));
+  terms.length = 0;
+  terms.utf8(lines);
+  const { buffer } = terms;
+  let length = 0;
+  for (let term = 0, start = 0, termStart = 0; term < counts.length && termStart <= terms.length; term++) {
+    const end = Math.min(start + counts[term], occurrences.length);
+    let termEnd = termStart;
+    while (termEnd < terms.length && buffer[termEnd] !== NEWLINE) termEnd++;
+    let text = 0;
+    let label = 0;
+    let capitals = 0;
+    for (let at = start; at < end; at++) {
+      if (occurrences[at] & CAPITALS) capitals++;
+      text += textWeights[occurrences[at] & FLAGS_MASK];
+      label += labelWeights[occurrences[at] & FLAGS_MASK];
     }
-    return Math.ceil(STORED_PARTS * length);
+    writeOccurrences(keys.positions, occurrences, start, end);
+    const key = keys.lexicon.numberOfTerm(known, buffer, termStart, termEnd);
+    keys.add(key, Math.ceil(STORED_PARTS * text), Math.round(STORED_PARTS * label));
+    // A name such as MAX_SIZE is hardly ever written otherwise, and there are very many of them.
+    if (capitals > 0 && termEnd - termStart <= LONGEST_IN_CAPITALS)
+      keys.add(
+        keys.lexicon.numberOfKey(capitalsKey(buffer.toString("utf8", termStart, termEnd))),
+        STORED_PARTS * capitals,
+        0,
+      );
+    length += text;
+    start = end;
+    termStart = termEnd + 1;
   }
+  return Math.ceil(STORED_PARTS * length);
+}
 
+export function pageEncoder(coder: TextCoder): Encoder<PageTokens> {
   return (page, keys, segment) => {
     const { url, language, country, fileType, restricted, removed } = page;
     const slowness = SLOWNESS_STEPS.filter((step) => page.fetchMs > step).length;
@@ -89,7 +91,7 @@ export function pageEncoder(): Encoder<PageTokens> {
     if (removed) return [profileNumber];
     keys.add(keys.lexicon.numberOfKey(addressKey(url)), 0, 0);
     addNames(page, keys);
-    return [profileNumber, addTerms(page, keys), page.publishedAt, writeStoredPage(page, segment.file)];
+    return [profileNumber, addTerms(page, keys), page.publishedAt, writeStoredPage(page, coder, segment.file)];
   };
 }
 

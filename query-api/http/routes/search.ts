@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { jsonOf } from "../../engine/results/found.js";
 import type { AppContext } from "../context.js";
 import { integer, queryText, SearchParameters } from "../parameters.js";
+import { JSON_TYPE, send } from "../problem.js";
 import { route } from "../route.js";
 import { requireReady, type Searcher } from "../searcher.js";
 import { SearchResult } from "../shapes.js";
@@ -12,7 +14,10 @@ export const searchRoutes = (context: AppContext, search: Searcher) => [
     doc: { id: "search", summary: "Search the index.", returns: SearchResult },
     crossOrigin: true,
     query: SearchParameters,
-    handle: ({ query, caller }) => search(Object.assign(query, { privileged: caller.privileged }), caller.address),
+    async handle({ query, caller, response }) {
+      const found = await search(Object.assign(query, { privileged: caller.privileged }), caller.address);
+      send(response, 200, JSON_TYPE, jsonOf(found), "latin1");
+    },
   }),
   route({
     method: "get",
