@@ -3,7 +3,12 @@
 import { isAbsolute, join } from "node:path";
 import { build } from "rolldown";
 
-const MODULES = ["query-api/engine/searcher.js", "query-api/engine/index-writer.js", "text/analysis/analyse-page.js"];
+const MODULES = [
+  "query-api/engine/searcher.js",
+  "query-api/engine/index-writer.js",
+  "text/analysis/analyse-page.js",
+  "text/traits.js",
+];
 
 const isPackage = (name) => !name.startsWith(".") && !isAbsolute(name);
 

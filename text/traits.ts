@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { ReadPage } from "../schemas/page.js";
 import { MIN_HASHES, PARITY_INTS, type Traits } from "../schemas/records/graph.js";
-import type { Analysis } from "../schemas/records/tokens.js";
+import { characters, loadCharacters } from "./analysis/characters.js";
 
 /** With fewer words, two pages that read alike may well differ in what cannot be read: a picture, a script. */
 const LEAST_WORDS = 5;
@@ -47,16 +47,17 @@ class Survey {
   constructor(private readonly title?: Survey) {}
 
   read(text: string): this {
-    const isParagraph = text.length >= PARAGRAPH_CHARACTERS;
+    const length = loadCharacters(text);
+    const isParagraph = length >= PARAGRAPH_CHARACTERS;
     let word = 0;
     let letters = 0;
-    for (let at = 0; at <= text.length; at++) {
-      const code = at < text.length ? text.charCodeAt(at) : 32;
+    for (let at = 0; at <= length; at++) {
+      const code = characters[at];
       // A name such as java.util.List is one word, and not one of letters.
-      const isJoint = code === FULL_STOP && at + 1 < text.length && text.charCodeAt(at + 1) > 32;
+      const isJoint = code === FULL_STOP && characters[at + 1] > 32;
       if (code > 32 && code !== COMMA && (code !== FULL_STOP || isJoint)) {
         word = (Math.imul(word ^ (code | 32), 0x01000193) + 1) | 0;
-        letters += isLetter(code) ? 1 : -text.length;
+        letters += isLetter(code) ? 1 : -length;
         if (code < 0x0e00 || !isUnspaced(code)) continue;
         letters = 3;
       }
@@ -105,7 +106,7 @@ function textSpamOf({ blocks, hiddenCharacters: hidden }: ReadPage, { words, ech
 const digest = (parts: string[]) => createHash("sha1").update(parts.join(" ")).digest();
 
 /** What the rank job needs to know of a page's text to find copies and spam. */
-export function traitsOf(page: ReadPage, _analysis?: Analysis): Traits {
+export function traitsOf(page: ReadPage): Traits {
   const main = page.blocks.filter(({ role }) => role !== "boilerplate");
   const survey = new Survey(new Survey().read(page.title));
   for (const { text } of main) survey.read(text);

@@ -1,7 +1,7 @@
 import { MessageChannel } from "node:worker_threads";
 import { batchesOf } from "../../platform/batches.js";
 import { urlRanges } from "../../platform/clickhouse/ranges.js";
-import { Sql, sql } from "../../platform/clickhouse/sql.js";
+import { Sql } from "../../platform/clickhouse/sql.js";
 import { messageOf } from "../../platform/errors.js";
 import { distance, type Position } from "../../platform/log/log.js";
 import type { Logger } from "../../platform/logger.js";
@@ -10,7 +10,7 @@ import type { Runner } from "../../platform/runner/runner.js";
 import type { Stores } from "../../platform/stores.js";
 import { pack, startThread } from "../../platform/threads.js";
 import { pagesTokens, pagesTokensUrgent, type Topic } from "../../schemas/topics.js";
-import { SERVE_PREFIX, SERVED, SERVED_TOPICS, URGENT_PREFIX } from "./served.js";
+import { rowsQuery, SERVE_PREFIX, SERVED, SERVED_TOPICS, URGENT_PREFIX } from "./served.js";
 import { recordsIn, rowsIn, type Slice } from "./slice.js";
 import type { WriterService } from "./writer-thread.js";
 
@@ -124,15 +124,13 @@ export class Follower {
     const position: Position = Object.assign({}, ...stored);
     if (distance({}, position) > 0) this.node.logger.info("rebuilding the serving index from ClickHouse");
     await service.clear();
-    for (const { part, table, rowsAtOnce } of SERVED) {
+    for (const served of SERVED) {
+      const { part, table, rowsAtOnce } = served;
       const name = new Sql(table.name);
       let loading: Promise<void> | undefined;
       for await (const { range } of urlRanges(database, name, { size: rowsAtOnce, where: rowsIn(this.node.slice) })) {
         stopping.throwIfAborted();
-        const [lines] = await Promise.all([
-          database.bytes(sql`SELECT * FROM ${name} FINAL WHERE ${range}`, "JSONEachRow"),
-          loading,
-        ]);
+        const [lines] = await Promise.all([database.bytes(rowsQuery(served, range), "JSONEachRow"), loading]);
         loading = service.load(part, lines);
         loading.catch(() => {});
       }

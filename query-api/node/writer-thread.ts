@@ -3,7 +3,7 @@ import { Unavailable } from "../../platform/errors.js";
 import type { Position } from "../../platform/log/log.js";
 import { exposeToParent, giveWay, type Packed, unpack } from "../../platform/threads.js";
 import { CorruptIndex, IndexWriter } from "../engine/index-writer.js";
-import { SERVED, type Served } from "./served.js";
+import { recordOf, SERVED, type Served } from "./served.js";
 
 type Changes = Parameters<IndexWriter["apply"]>[0];
 
@@ -52,7 +52,9 @@ const service = {
       .split("\n")
       .slice(0, -1)
       .map((line) => JSON.parse(line));
-    await write((writer) => writer.apply(changesOf((served) => (served.part === part ? rows : []))));
+    await write((writer) =>
+      writer.apply(changesOf((served) => (served.part === part ? rows.map((row) => recordOf(served, row)) : []))),
+    );
   },
 };
 

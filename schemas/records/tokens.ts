@@ -1,4 +1,4 @@
-import { array, boolean, int, record, string, time, type ValueOf } from "../avro.js";
+import { array, boolean, bytes, int, record, string, time, type ValueOf } from "../avro.js";
 
 /** Where in a page a word stands. Anchor text is apart: it arrives later, on `pages.anchors`. */
 export const FIELD = {
@@ -27,6 +27,7 @@ export const CAPITALS = 32;
 export const BOOKMARKED = 64;
 export const POSITION_SHIFT = 7;
 export const FLAGS_MASK = (1 << POSITION_SHIFT) - 1;
+export const MOST_BYTES_AN_OCCURRENCE = 5;
 
 /** What the analyser makes of a page. */
 const analysis = {
@@ -34,8 +35,11 @@ const analysis = {
   terms: string,
   /** For each term, how many of `occurrences` are its own. */
   counts: array(int),
-  /** Term after term, in rising order: `position << POSITION_SHIFT | BOOKMARKED | CAPITALS | PIECE | field`. */
-  occurrences: array(int),
+  /**
+   * Term after term. Each is twice its distance from the term's occurrence before, seven bits a byte, the lowest first.
+   * Where 1 is added to that, a byte of flags follows: `BOOKMARKED | CAPITALS | PIECE | field`.
+   */
+  occurrences: bytes,
   /** The text that snippets are cut from, one passage a line. */
   text: string,
   /** For each passage, the position of its first word. */
@@ -70,7 +74,7 @@ export type Analysis = Pick<PageTokens, keyof typeof analysis>;
 export const NO_ANALYSIS: Analysis = {
   terms: "",
   counts: [],
-  occurrences: [],
+  occurrences: Buffer.alloc(0),
   text: "",
   passages: [],
   sectionStarts: [],

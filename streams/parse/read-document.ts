@@ -53,7 +53,7 @@ export async function readDocument(page: PageFetched, around: Surroundings, outp
   }
 
   const analysis = analysePage(url, read);
-  const traits = traitsOf(read, analysis);
+  const traits = traitsOf(read);
   const { title, language, fileType, canonical, region } = read;
   const country = around.countryOf({ siteSetting: around.siteCountry, region, url, address: page.address });
   const facts = { title, language, country, fileType, fetchMs, restricted, publishedAt: believableDate(page, read) };

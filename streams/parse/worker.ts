@@ -33,10 +33,9 @@ export default async function parseChunk({ pages, sources }: Chunk): Promise<Par
   const setting = { rules: new CrawlRules(sources, policies, crawl.follow_anywhere), crawl, news, countryOf };
   const records = [];
   for (const avro of unpack(pages)) records.push(...(await interpret(PageFetched.decode(avro), setting)).records);
-  const parsed = {
+  // Copied, not transferred: once a thread has given a buffer away, V8 checks every use of any typed array in it.
+  return {
     heads: records.map(({ topic, key }) => ({ topic: topic.name, key })),
     values: pack(records.map(({ avro }) => avro)),
   };
-  const handedOver = { [Piscina.transferableSymbol]: [parsed.values.bytes.buffer], [Piscina.valueSymbol]: parsed };
-  return Piscina.move(handedOver as never) as unknown as Parsed;
 }

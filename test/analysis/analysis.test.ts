@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Sql } from "../../platform/clickhouse/sql.js";
+import { ByteReader } from "../../query-api/engine/storage/bytes.js";
+import { readOccurrences } from "../../query-api/engine/storage/positions.js";
 import { PageTokens } from "../../schemas/records/tokens.js";
 import { pageTokensTable } from "../../schemas/tables.js";
 import { stem } from "../../text/analysis/stem.js";
@@ -54,7 +56,9 @@ test("any text gives a record that is consistent and survives Avro", () => {
       expect(terms).toHaveLength(record.counts.length);
       for (const term of terms) expect(term).toMatch(/^\S+$/);
       expect(terms).toEqual(expect.arrayContaining(blocks.flatMap((block) => termsOf(block.normalize()))));
-      expect(record.occurrences).toHaveLength(record.counts.reduce((a, b) => a + b, 0));
+      const total = record.counts.reduce((a, b) => a + b, 0);
+      const [reader, { length }] = [new ByteReader().point(record.occurrences), record.occurrences];
+      expect(readOccurrences(reader, length, new Int32Array(length), 0, length, 0)).toBe(total);
       expect({ ...PageTokens.decode(PageTokens.encode(record)) }).toEqual(record);
     }),
     { numRuns: 1500, seed: 3 },
@@ -75,12 +79,16 @@ test("the postings view gives terms, frequencies, positions and fields", async (
   await database.insert(pageTokensTable, [
     page("", "Weir", "The weir"),
     page("https://b.test/", "", []),
+    page("https://c.test/", "", ["so ".repeat(20_000), { text: "Far", role: "heading" }, "so far so far"]),
     removal("x", 1),
   ]);
-  expect(await database.rows(new Sql("SELECT term, frequency, positions, fields FROM postings ORDER BY term"))).toEqual(
-    [
-      { term: "the", frequency: 1, positions: [9], fields: ["body"] },
-      { term: "weir", frequency: 2, positions: [0, 10], fields: ["title", "body"] },
-    ],
-  );
+  expect(
+    await database.rows(
+      new Sql("SELECT term, frequency, positions, fields FROM postings WHERE term != 'so' ORDER BY term"),
+    ),
+  ).toEqual([
+    { term: "far", frequency: 3, positions: [20_012, 20_018, 20_020], fields: ["heading", "body", "body"] },
+    { term: "the", frequency: 1, positions: [9], fields: ["body"] },
+    { term: "weir", frequency: 2, positions: [0, 10], fields: ["title", "body"] },
+  ]);
 }, 60_000);

@@ -1,6 +1,7 @@
 import type { Block } from "../../schemas/page.js";
 import { FIELD } from "../../schemas/records/tokens.js";
-import { SPAN, SPAN_KIND, type Spans } from "./tokens.js";
+import { characters } from "./characters.js";
+import { SPAN, SPAN_KIND, spans } from "./tokens.js";
 
 /** The fields of a block's words: one for those that start before `leadEnd`, and one for the rest. */
 export interface Layout {
@@ -10,6 +11,7 @@ export interface Layout {
 }
 
 const SHORT_HEADING_WORDS = 2;
+const NINE = 57;
 const LONGEST_LINK = 200;
 /** What stands before a bracket is a name only if it is this short. */
 const LONGEST_NAME = 100;
@@ -17,32 +19,26 @@ const LONGEST_NAME = 100;
 export const throughout = (field: number): Layout => ({ lead: field, leadEnd: 0, rest: field });
 
 /** Numbers are not counted, since they are mostly those of chapters. */
-function countWords(text: string, spans: Spans): number {
+function countWords(): number {
   let words = 0;
   for (let span = 0; span < spans.count; span++) {
-    if ((spans.flags(span) & SPAN_KIND) === SPAN.word && text[spans.start(span)] > "9") words++;
+    if ((spans.flags(span) & SPAN_KIND) === SPAN.word && characters[spans.start(span)] > NINE) words++;
   }
   return words;
 }
 
-function endOfFirstToken(spans: Spans): number {
+function endOfFirstToken(): number {
   let span = 0;
   while (span < spans.count - 1 && (spans.flags(span) & SPAN_KIND) === SPAN.piece) span++;
   return spans.end(span);
 }
 
-/** How much each part of a block of main text says about its page. */
-export function layoutOf(
-  { role, bookmarks }: Block,
-  text: string,
-  spans: Spans,
-  linkTexts: ReadonlySet<string>,
-): Layout {
+/** How much each part of a block of main text says about its page. `spans` must have just read it. */
+export function layoutOf({ role, bookmarks }: Block, text: string, linkTexts: ReadonlySet<string>): Layout {
   if (spans.count === 0) return throughout(FIELD.body);
   if (text.length <= LONGEST_LINK && linkTexts.has(text)) return throughout(FIELD.link);
-  if (role === "heading")
-    return throughout(countWords(text, spans) <= SHORT_HEADING_WORDS ? FIELD.shortHeading : FIELD.heading);
-  const firstEnd = endOfFirstToken(spans);
+  if (role === "heading") return throughout(countWords() <= SHORT_HEADING_WORDS ? FIELD.shortHeading : FIELD.heading);
+  const firstEnd = endOfFirstToken();
   if (role === "definition") {
     // What follows a defined name is mostly its parameters, its type or its value.
     const cut = text.slice(firstEnd, LONGEST_NAME).search(/[(=:[—–]/);

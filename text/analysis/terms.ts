@@ -1,3 +1,5 @@
+import { characters } from "./characters.js";
+
 const MAX_TERM_LENGTH = 80;
 const MAX_TERM_BYTES = 3 * MAX_TERM_LENGTH;
 const LEFT_OUT = /[-'’]|\p{Default_Ignorable_Code_Point}/gu;
@@ -20,19 +22,18 @@ function learn(code: number): number {
 /** Where `spell` leaves its term, until the next call. */
 export const spelled = Buffer.alloc(MAX_TERM_BYTES);
 
-/** Writes a span as it is stored: in lower case and of the usual width, with its accents. Returns how many bytes. */
-export function spell(text: string, start: number, end: number): number {
+/** Writes a span of the loaded text as it is stored: in lower case and of the usual width, with its accents. Returns how many bytes. */
+export function spell(start: number, end: number): number {
   const last = Math.min(end, start + MAX_TERM_LENGTH);
   let length = 0;
   for (let at = start; at < last; at++) {
-    const code = text.charCodeAt(at);
+    const code = characters[at];
     let bytes = spellings[code];
     if (bytes === UNKNOWN) bytes = learn(code);
-    if (bytes === DEPENDS) return spelled.write(plainly(text.slice(start, last)));
+    if (bytes === DEPENDS) return spelled.write(plainly(String.fromCharCode(...characters.subarray(start, last))));
     for (; bytes > 0; bytes >>= 8) spelled[length++] = bytes;
   }
   return length;
 }
 
-export const termAt = (text: string, start: number, end: number): string =>
-  spelled.toString("utf8", 0, spell(text, start, end));
+export const termAt = (start: number, end: number): string => spelled.toString("utf8", 0, spell(start, end));

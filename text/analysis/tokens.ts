@@ -1,6 +1,8 @@
 // The one tokeniser, for pages, anchors, queries and snippets. It finds where terms stand and makes no strings.
 // A token is words with no space between them, such as `os.path.join`, or one character of a script without spaces.
 
+import { characters, loadCharacters } from "./characters.js";
+
 /** What a span is. Each word takes one position, which it shares with the spans of other kinds just before it. */
 export const SPAN = {
   word: 0,
@@ -38,35 +40,35 @@ function classify(character: string): number {
   return /\p{N}/u.test(character) ? DIGIT : CASELESS;
 }
 
-function unusualClassAt(text: string, at: number): number {
-  const code = text.codePointAt(at) as number;
+function unusualClassAt(at: number): number {
+  const first = characters[at];
   // The second half of a pair goes wherever the first half went.
-  if (code >= 0xdc00 && code <= 0xdfff) return MARK;
+  if (first >= 0xdc00 && first <= 0xdfff) return MARK;
+  const code = String.fromCharCode(first, characters[at + 1]).codePointAt(0) as number;
   if (classes[code] === UNKNOWN) classes[code] = classify(String.fromCodePoint(code));
   return code >= 0xd800 && code < 0xdc00 ? OTHER : classes[code];
 }
 
-function classAt(text: string, at: number): number {
-  if (at >= text.length) return OTHER;
-  const code = text.charCodeAt(at);
-  return (code < 0xd800 && classes[code]) || unusualClassAt(text, at);
+function classAt(at: number): number {
+  const code = characters[at];
+  return (code < 0xd800 && classes[code]) || unusualClassAt(at);
 }
 
-function endOfCharacter(text: string, start: number): number {
+function endOfCharacter(start: number): number {
   let end = start + 1;
-  while (end - start < 8 && classAt(text, end) === MARK) end++;
+  while (end - start < 8 && classAt(end) === MARK) end++;
   return end;
 }
 
-function startsPiece(text: string, at: number): boolean {
-  if (classAt(text, at) !== UPPER) return false;
-  const before = classAt(text, at - 1);
-  if (before === UPPER) return classAt(text, at + 1) === LOWER && classAt(text, at + 2) === LOWER;
+function startsPiece(at: number): boolean {
+  if (classAt(at) !== UPPER) return false;
+  const before = classAt(at - 1);
+  if (before === UPPER) return classAt(at + 1) === LOWER && classAt(at + 2) === LOWER;
   return before === LOWER || before === DIGIT;
 }
 
-/** The places of a text's terms, in order. One of these is filled again for text after text. */
-export class Spans {
+/** The places of a text's terms, in order. */
+class Spans {
   count = 0;
   private values = new Int32Array(3 * 256);
   private pendingMarks = 0;
@@ -86,11 +88,11 @@ export class Spans {
 
   read(text: string): this {
     this.count = 0;
-    for (let at = 0; at < text.length; ) {
-      const first = classAt(text, at);
+    for (let at = 0, length = loadCharacters(text); at < length; ) {
+      const first = classAt(at);
       this.pendingMarks = STARTS_TOKEN;
-      if (first & LETTER) at = this.readSpaced(text, at, first);
-      else if (first === UNSPACED) at = this.readUnspaced(text, at);
+      if (first & LETTER) at = this.readSpaced(at, first);
+      else if (first === UNSPACED) at = this.readUnspaced(at);
       else at++;
     }
     return this;
@@ -109,26 +111,26 @@ export class Spans {
     this.pendingMarks = 0;
   }
 
-  private readUnspaced(text: string, start: number): number {
-    const end = endOfCharacter(text, start);
-    if (classAt(text, end) === UNSPACED) this.add(start, endOfCharacter(text, end), SPAN.joined | UNSPACED_SCRIPT);
+  private readUnspaced(start: number): number {
+    const end = endOfCharacter(start);
+    if (classAt(end) === UNSPACED) this.add(start, endOfCharacter(end), SPAN.joined | UNSPACED_SCRIPT);
     this.add(start, end, SPAN.word | UNSPACED_SCRIPT);
     return end;
   }
 
-  private readSpaced(text: string, start: number, first: number): number {
+  private readSpaced(start: number, first: number): number {
     let end = start + 1;
     let later = 0;
     for (; end - start < MAX_TOKEN_LENGTH; end++) {
-      const next = classAt(text, end);
-      if (!(next & (LETTER | MARK)) && !(next === JOINER && classAt(text, end + 1) & LETTER)) break;
+      const next = classAt(end);
+      if (!(next & (LETTER | MARK)) && !(next === JOINER && classAt(end + 1) & LETTER)) break;
       later |= next;
     }
     // C++, g++ and F# are names, where a sign after a longer word is only a sign.
-    if (end - start === 1 && end < text.length && first & (LOWER | UPPER)) {
-      const sign = text.charCodeAt(end);
-      const isSharp = sign === HASH && !(classAt(text, end + 1) & LETTER);
-      const signs = isSharp ? 1 : sign === PLUS && text[end + 1] === "+" ? 2 : 0;
+    if (end - start === 1 && first & (LOWER | UPPER)) {
+      const sign = characters[end];
+      const isSharp = sign === HASH && !(classAt(end + 1) & LETTER);
+      const signs = isSharp ? 1 : sign === PLUS && characters[end + 1] === PLUS ? 2 : 0;
       if (signs > 0) this.add(start, end, SPAN.piece);
       end += signs;
     }
@@ -138,23 +140,23 @@ export class Spans {
     }
     if (later & JOINER) this.add(start, end, SPAN.joined);
     const before = this.count;
-    for (let at = start; at < end; ) at = this.readWord(text, at, end) + 1;
+    for (let at = start; at < end; ) at = this.readWord(at, end) + 1;
     if (later & JOINER && this.count === before) this.count--;
     return end;
   }
 
   /** Up to the next joiner. */
-  private readWord(text: string, start: number, tokenEnd: number): number {
+  private readWord(start: number, tokenEnd: number): number {
     const limit = this.count + MAX_PIECES;
     let end = start;
     let piece = start;
     let seen = 0;
     for (; end < tokenEnd; end++) {
-      const next = classAt(text, end);
+      const next = classAt(end);
       if (next === JOINER) break;
       seen |= next;
       if (next === MARK && end === piece) piece++;
-      if (next !== UNDERSCORE && !(next === UPPER && end > piece && startsPiece(text, end))) continue;
+      if (next !== UNDERSCORE && !(next === UPPER && end > piece && startsPiece(end))) continue;
       if (end > piece && this.count < limit) this.add(piece, end, SPAN.piece);
       piece = next === UNDERSCORE ? end + 1 : end;
     }
@@ -164,3 +166,6 @@ export class Spans {
     return end;
   }
 }
+
+/** Filled again for text after text, so each is done with before the next is read. */
+export const spans = new Spans();

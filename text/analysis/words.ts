@@ -1,6 +1,6 @@
 import { fold } from "./fold.js";
 import { termAt } from "./terms.js";
-import { ALL_CAPITALS, SPAN, SPAN_KIND, Spans, STARTS_TOKEN, UNSPACED_SCRIPT } from "./tokens.js";
+import { ALL_CAPITALS, SPAN, SPAN_KIND, STARTS_TOKEN, spans, UNSPACED_SCRIPT } from "./tokens.js";
 
 /** One word of a short text, or a pair of characters in a script without spaces. */
 export interface Unit {
@@ -15,8 +15,6 @@ export interface Unit {
   capitals: boolean;
 }
 
-const spans = new Spans();
-
 /** The text must be in Unicode's composed form. Scripts that use no spaces give overlapping pairs of characters. */
 export function unitsOf(text: string): Unit[] {
   const units: Unit[] = [];
@@ -30,7 +28,7 @@ export function unitsOf(text: string): Unit[] {
     const flags = spans.flags(span);
     const unspaced = (flags & UNSPACED_SCRIPT) !== 0;
     if (end <= coveredTo) continue;
-    const term = termAt(text, start, end);
+    const term = termAt(start, end);
     if (flags & STARTS_TOKEN) partOf = "";
     if ((flags & SPAN_KIND) === SPAN.piece) {
       if (!pieces.includes(term)) pieces.push(term);
@@ -53,7 +51,7 @@ export function termsOf(text: string): string[] {
   const terms: string[] = [];
   spans.read(text);
   for (let span = 0; span < spans.count; span++) {
-    if ((spans.flags(span) & SPAN_KIND) === SPAN.word) terms.push(termAt(text, spans.start(span), spans.end(span)));
+    if ((spans.flags(span) & SPAN_KIND) === SPAN.word) terms.push(termAt(spans.start(span), spans.end(span)));
   }
   return terms;
 }

@@ -1,6 +1,7 @@
+import { MOST_BYTES_AN_OCCURRENCE } from "../../../schemas/records/tokens.js";
 import { LIKENESS, type List } from "../query/vocabulary.js";
 import { ByteReader, withRoom } from "../storage/bytes.js";
-import { MOST_BYTES_AN_OCCURRENCE, OTHER_FORM, readOccurrences } from "../storage/positions.js";
+import { OTHER_FORM, readOccurrences } from "../storage/positions.js";
 import type { PostingsCursor } from "../storage/postings.js";
 import type { Segment } from "../storage/segment.js";
 

@@ -1,23 +1,11 @@
-import { FLAGS_MASK, POSITION_SHIFT } from "../../../schemas/records/tokens.js";
-import type { ByteReader, ByteWriter } from "./bytes.js";
+import { POSITION_SHIFT } from "../../../schemas/records/tokens.js";
+import type { ByteReader } from "./bytes.js";
 
 /** An occurrence as it is read has one more flag than a record's, for a form other than the one that was typed. */
 export const OTHER_FORM = 1 << POSITION_SHIFT;
 export const READ_SHIFT = POSITION_SHIFT + 1;
-export const MOST_BYTES_AN_OCCURRENCE = 5;
 
-/** Each occurrence is how far it is from the one before it, and then its flags unless it is plain body text. */
-export function writeOccurrences(into: ByteWriter, occurrences: readonly number[], start: number, end: number): void {
-  for (let at = start, previous = 0; at < end; at++) {
-    const position = occurrences[at] >> POSITION_SHIFT;
-    const flags = occurrences[at] & FLAGS_MASK;
-    into.number(2 * (position - previous) + (flags === 0 ? 0 : 1));
-    if (flags !== 0) into.number(flags);
-    previous = position;
-  }
-}
-
-/** Fills `into` from `start` up to `limit` at the most, and returns where the occurrences end. */
+/** Of a term's occurrences as its page's record had them. Fills `into` from `start` up to `limit` at the most, and returns where the occurrences end. */
 export function readOccurrences(
   { buffer, at: first }: ByteReader,
   bytes: number,

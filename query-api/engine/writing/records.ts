@@ -2,12 +2,11 @@ import { CONTEXT_MARK, type PageAnchors, type RankUpdated } from "../../../schem
 import { CAPITALS, FLAGS_MASK, type PageTokens } from "../../../schemas/records/tokens.js";
 import { latinStemmerOf } from "../../../text/analysis/stem.js";
 import { spell, spelled } from "../../../text/analysis/terms.js";
-import { SPAN, SPAN_KIND, Spans } from "../../../text/analysis/tokens.js";
+import { SPAN, SPAN_KIND, spans } from "../../../text/analysis/tokens.js";
 import { unitsOf, wordsOf } from "../../../text/analysis/words.js";
 import { byFlags, SLOWNESS_STEPS, STORED_PARTS, WEIGHTS } from "../ranking/weights.js";
 import { ByteWriter } from "../storage/bytes.js";
 import { addressKey, capitalsKey, titleKey, topicKey } from "../storage/keys.js";
-import { writeOccurrences } from "../storage/positions.js";
 import type { Profile } from "../storage/segment.js";
 import type { Inverter } from "./inverter.js";
 import type { SegmentWriter } from "./segment-writer.js";
@@ -26,7 +25,6 @@ const LONGEST_TOPIC = 80;
 const LONGEST_IN_CAPITALS = 10;
 const NEWLINE = 10;
 
-const spans = new Spans();
 const terms = new ByteWriter();
 
 function addTopic(text: string, keys: Inverter, weight: number): void {
@@ -53,18 +51,21 @@ function addTerms({ terms: lines, counts, occurrences, language }: PageTokens, k
   const { buffer } = terms;
   let length = 0;
   for (let term = 0, start = 0, termStart = 0; term < counts.length && termStart <= terms.length; term++) {
-    const end = Math.min(start + counts[term], occurrences.length);
     let termEnd = termStart;
     while (termEnd < terms.length && buffer[termEnd] !== NEWLINE) termEnd++;
     let text = 0;
     let label = 0;
     let capitals = 0;
-    for (let at = start; at < end; at++) {
-      if (occurrences[at] & CAPITALS) capitals++;
-      text += textWeights[occurrences[at] & FLAGS_MASK];
-      label += labelWeights[occurrences[at] & FLAGS_MASK];
+    let end = start;
+    for (let left = counts[term]; left > 0 && end < occurrences.length; left--) {
+      const hasFlags = occurrences[end] & 1;
+      while (occurrences[end++] > 127);
+      const flags = hasFlags ? occurrences[end++] & FLAGS_MASK : 0;
+      if (flags & CAPITALS) capitals++;
+      text += textWeights[flags];
+      label += labelWeights[flags];
     }
-    writeOccurrences(keys.positions, occurrences, start, end);
+    keys.positions.bytes(occurrences, start, Math.min(end, occurrences.length));
     const key = keys.lexicon.numberOfTerm(known, buffer, termStart, termEnd);
     keys.add(key, Math.ceil(STORED_PARTS * text), Math.round(STORED_PARTS * label));
     // A name such as MAX_SIZE is hardly ever written otherwise, and there are very many of them.
@@ -111,7 +112,7 @@ export const encodeAnchors: Encoder<PageAnchors> = ({ texts, weights }, keys) =>
     // Saying a word again within one link adds nothing.
     const added: number[] = [];
     for (let span = 0; span < spans.count; span++) {
-      const key = keys.lexicon.numberOfTerm(known, spelled, 0, spell(text, spans.start(span), spans.end(span)));
+      const key = keys.lexicon.numberOfTerm(known, spelled, 0, spell(spans.start(span), spans.end(span)));
       if (added.includes(key)) continue;
       added.push(key);
       const own = (spans.flags(span) & SPAN_KIND) === SPAN.piece ? Math.ceil(weight * WEIGHTS.piece) : weight;

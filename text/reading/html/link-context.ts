@@ -7,7 +7,7 @@ const REACH = { before: 80, after: 60 };
 
 /** The whole words around a link that starts at `start` in a block, or "" if the link speaks for itself. */
 export function contextOf(linkText: string, block: string, start: number): string {
-  if (linkText.length > LONGEST_VAGUE || !VAGUE.test(linkText)) return "";
+  if (linkText.length > LONGEST_VAGUE || block.length <= linkText.length || !VAGUE.test(linkText)) return "";
   const end = start + linkText.length;
   const [from, to] = [start - REACH.before, end + REACH.after];
   let context = `${block.slice(Math.max(0, from), start)} ${block.slice(end, to)}`;

@@ -4,7 +4,6 @@ import { tidy } from "../tidy.js";
 import type { Attributes } from "./attributes.js";
 import { Bookmarks } from "./bookmarks.js";
 import { hidesText, noteControlledIds } from "./hidden.js";
-import { contextOf } from "./link-context.js";
 import { type MarkupListener, walkMarkup } from "./markup.js";
 import { Metadata } from "./metadata.js";
 import { createRegion, type Region } from "./regions.js";
@@ -19,8 +18,8 @@ export interface Anchor {
   region: Region;
   /** Where it starts in its block. */
   start: number;
-  /** The words around it, where its own say nothing. */
-  context: string;
+  /** The whole text of that block. */
+  block: string;
 }
 
 /** An open heading or `dt`. */
@@ -231,7 +230,7 @@ export class Outline implements MarkupListener {
       hidden: this.hiddenDepth > 0,
       region: this.region,
       start: this.pending.length,
-      context: "",
+      block: "",
     };
     this.anchors.push(anchor);
     return anchor;
@@ -249,10 +248,8 @@ export class Outline implements MarkupListener {
   }
 
   private endBlock(): void {
-    while (this.anchorsInEarlierBlocks < this.anchors.length) {
-      const anchor = this.anchors[this.anchorsInEarlierBlocks++];
-      anchor.context = contextOf(anchor.text, this.pending, anchor.start);
-    }
+    while (this.anchorsInEarlierBlocks < this.anchors.length)
+      this.anchors[this.anchorsInEarlierBlocks++].block = this.pending;
     const bookmarks = this.bookmarks.endBlock(this.pending);
     if (!this.pending) return;
     const text = tidy(this.pending, MAX_TEXT_CHARACTERS - this.characters);

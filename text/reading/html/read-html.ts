@@ -2,6 +2,7 @@ import type { Draft } from "../draft.js";
 import { Unreadable } from "../limits.js";
 import { LinkList } from "../links.js";
 import { tidy } from "../tidy.js";
+import { contextOf } from "./link-context.js";
 import { markBoilerplate } from "./main-text.js";
 import { type Anchor, Outline } from "./outline.js";
 import { publishedAtOf, statementsOf } from "./published.js";
@@ -26,15 +27,18 @@ export function readHtml(html: string, url: string): Draft {
   const canonicals = resolveAll(metadata.canonicals);
   const refreshTarget = metadata.refreshTarget();
   const refreshTo = refreshTarget ? list.resolve(refreshTarget) : undefined;
-  const withContext: Anchor[] = [];
+  const endorsed: Anchor[] = [];
   for (const anchor of outline.anchors) {
     const { href, text, rel, hidden, region } = anchor;
     const [nofollow, inMenu] = [rel !== "" && UNENDORSED.test(rel), hidden || region.boilerplate];
     list.add(href, hidden ? "" : text, nofollow, inMenu);
-    if (anchor.context && !nofollow && !inMenu) withContext.push(anchor);
+    if (!nofollow && !inMenu) endorsed.push(anchor);
   }
   // Last, so that they take no real link's room.
-  for (const { href, context } of withContext) list.add(href, context, false, false, true);
+  for (const { href, text, block, start } of endorsed) {
+    const context = contextOf(text, block, start);
+    if (context) list.add(href, context, false, false, true);
+  }
 
   return {
     title: tidy(metadata.title) || metadata.first("og:title", "twitter:title"),
