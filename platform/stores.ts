@@ -13,7 +13,12 @@ export async function writeOutput({ log, codec, database }: Stores, output: Outp
   for (const insert of output.inserts) await insert(database);
   if (output.records.length > 0) {
     await log.append(
-      output.records.map(({ topic, key, avro }) => ({ topic: topic.name, key, value: codec.frame(topic, avro) })),
+      output.records.map(({ topic, key, avro }) => ({
+        topic: topic.name,
+        key,
+        head: codec.frameOf(topic),
+        value: avro,
+      })),
     );
   }
   for (const action of output.whenDurable) action();

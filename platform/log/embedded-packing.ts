@@ -1,31 +1,41 @@
 import type { Message } from "./log.js";
 
-const REUSED_BYTES = 4 << 20;
-
-/** Lays messages out for one write after another. Each 64 MB of new buffers would cost a full garbage collection. */
-export class Packer {
-  private readonly reused = Buffer.allocUnsafeSlow(REUSED_BYTES);
+/** Room for one batch of messages after another. Each 64 MB of new buffers would cost a full garbage collection. */
+export class Room {
+  private readonly reused: Buffer;
   private used = 0;
 
-  /** All that was packed before is overwritten from now on. */
+  constructor(bytes: number) {
+    this.reused = Buffer.allocUnsafeSlow(bytes);
+  }
+
+  /** All that was taken before is overwritten from now on. */
   reset(): void {
     this.used = 0;
   }
 
-  pack({ key, value }: Message): Buffer {
-    const keyBytes = Buffer.byteLength(key);
-    const bytes = 4 + keyBytes + value.length;
-    const fits = this.used + bytes <= REUSED_BYTES;
-    const packed = fits ? this.reused.subarray(this.used, this.used + bytes) : Buffer.allocUnsafe(bytes);
-    if (fits) this.used += bytes;
-    packed.writeUInt32BE(keyBytes);
-    packed.write(key, 4);
-    packed.set(value, 4 + keyBytes);
-    return packed;
+  take(bytes: number): Buffer {
+    if (this.used + bytes > this.reused.length) return Buffer.allocUnsafe(bytes);
+    this.used += bytes;
+    return this.reused.subarray(this.used - bytes, this.used);
   }
 }
 
-export function unpack(packed: Buffer): Pick<Message, "key" | "value"> {
-  const valueAt = 4 + packed.readUInt32BE();
-  return { key: packed.toString("utf8", 4, valueAt), value: packed.subarray(valueAt) };
+export function pack({ key, head, value }: Message, room: Room): Buffer {
+  const headAt = 4 + Buffer.byteLength(key);
+  const valueAt = headAt + (head?.length ?? 0);
+  const packed = room.take(valueAt + value.length);
+  packed.writeUInt32BE(headAt - 4);
+  packed.write(key, 4);
+  if (head) packed.set(head, headAt);
+  packed.set(value, valueAt);
+  return packed;
+}
+
+/** `lent` is lmdb's own buffer, which it overwrites at the next read, and which is longer than it says. */
+export function unpack(lent: Buffer, room: Room): { key: string; value: Buffer } {
+  const valueAt = 4 + lent.readUInt32BE();
+  const value = room.take(lent.length - valueAt);
+  value.set(lent.subarray(valueAt, lent.length));
+  return { key: lent.toString("utf8", 4, valueAt), value };
 }

@@ -1,8 +1,8 @@
 import { statfsSync } from "node:fs";
 import { type Database, open, type RootDatabase } from "lmdb";
 import { messageOf, Unavailable } from "../errors.js";
-import { Packer, unpack } from "./embedded-packing.js";
-import { type Delivered, type Message, valueBytesIn } from "./log.js";
+import { pack, Room, unpack } from "./embedded-packing.js";
+import { type Delivered, type Message, valueBytesIn, valueBytesOf } from "./log.js";
 
 /** Address space only. A map that has to grow is made anew, and the old ones stay resident. */
 const MAP_BYTES = 2 ** 33;
@@ -39,7 +39,7 @@ export class LogStore {
   private readonly topics: Database<TopicState, string>;
   /** As on disk, but for the groups' offsets. No reader waits for those to be saved: losing them only repeats work. */
   private readonly states = new Map<string, TopicState>();
-  private readonly packer = new Packer();
+  private readonly room = new Room(4 << 20);
   private readonly unsaved = new Set<string>();
   private saving?: NodeJS.Timeout;
   private gathering?: { changes: Change[]; written: Promise<void> };
@@ -70,8 +70,8 @@ export class LogStore {
     return this.update(valueBytesIn(messages) + SPARE_BYTES, (draftOf) => {
       for (const message of messages) {
         const draft = draftOf(message.topic);
-        draft.added.push([[message.topic, draft.end++, message.value.length], message]);
-        draft.bytes += message.value.length;
+        draft.added.push([[message.topic, draft.end++, valueBytesOf(message)], message]);
+        draft.bytes += valueBytesOf(message);
       }
     });
   }
@@ -99,8 +99,8 @@ export class LogStore {
     return from < end ? this.messages.getKeys({ start: [topic, from], end: [topic, end] }) : [];
   }
 
-  read(key: MessageKey): Delivered {
-    return { topic: key[0], partition: 0, offset: key[1], ...unpack(this.messages.getBinary(key) as Buffer) };
+  read(key: MessageKey, room: Room): Delivered {
+    return { topic: key[0], partition: 0, offset: key[1], ...unpack(this.messages.getBinaryFast(key) as Buffer, room) };
   }
 
   async close(): Promise<void> {
@@ -149,10 +149,10 @@ export class LogStore {
       return draft;
     };
     for (const change of changes) change(draftOf);
-    this.packer.reset();
+    this.room.reset();
     await this.root.batch(() => {
       for (const [topic, draft] of drafts) {
-        for (const [key, message] of draft.added) this.messages.put(key, this.packer.pack(message));
+        for (const [key, message] of draft.added) this.messages.put(key, pack(message, this.room));
         this.trim(topic, draft);
         const { start, end, bytes, groups } = draft;
         this.topics.put(topic, { start, end, bytes, groups });

@@ -1,5 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import { setImmediate } from "node:timers/promises";
+import { Room } from "./embedded-packing.js";
 import { LogStore } from "./embedded-store.js";
 import type { Delivered, Log, Message, Position, Reader, Subscription } from "./log.js";
 import { pause } from "./pause.js";
@@ -84,8 +85,9 @@ class EmbeddedLog implements Log {
 
   private async deliver(reader: Reader, signal: AbortSignal): Promise<void> {
     const topics = [...reader.topics];
+    const room = new Room(reader.maxBytes);
     while (!signal.aborted) {
-      const { batch, backlog } = this.nextBatch(reader, topics);
+      const { batch, backlog } = this.nextBatch(reader, topics, room);
       if (batch.length === 0) {
         await this.changed(signal);
         continue;
@@ -103,15 +105,16 @@ class EmbeddedLog implements Log {
     }
   }
 
-  private nextBatch({ group, maxBytes }: Reader, topics: readonly string[]) {
+  private nextBatch({ group, maxBytes }: Reader, topics: readonly string[], room: Room) {
     const batch: Delivered[] = [];
-    let room = maxBytes;
+    let left = maxBytes;
+    room.reset();
     for (const topic of topics) {
       for (const key of this.store.keys(topic, this.nextOffset(group, topic))) {
         const [, , bytes] = key;
-        room -= bytes;
-        if (room < 0 && batch.length > 0) return { batch, backlog: true };
-        batch.push(this.store.read(key));
+        left -= bytes;
+        if (left < 0 && batch.length > 0) return { batch, backlog: true };
+        batch.push(this.store.read(key, room));
       }
     }
     return { batch, backlog: false };

@@ -4,7 +4,7 @@ import { createKafka, type KafkaOptions, onceSettled, Reconnecting } from "./kaf
 import { Membership } from "./kafka/membership.js";
 import { KafkaOffsets } from "./kafka/offsets.js";
 import { KafkaTopics } from "./kafka/topics.js";
-import type { Log, Message, Position, Reader, Subscription } from "./log.js";
+import { type Log, type Message, type Position, type Reader, type Subscription, valueBytesOf } from "./log.js";
 
 /** Calls `work` until it stops throwing `Unavailable`. */
 export type Retry = (work: () => Promise<void>) => Promise<void>;
@@ -18,7 +18,7 @@ export function openKafkaLog(options: KafkaOptions, retry: Retry): Log {
   return new KafkaLog(createKafka(options), options, retry);
 }
 
-const bytesOf = ({ key, value }: Message) => key.length + value.length + OVERHEAD_BYTES;
+const bytesOf = (message: Message) => message.key.length + valueBytesOf(message) + OVERHEAD_BYTES;
 
 class KafkaLog implements Log {
   private readonly admin: Reconnecting<Admin>;
@@ -42,13 +42,17 @@ class KafkaLog implements Log {
   async append(messages: readonly Message[]): Promise<void> {
     const limit = this.options.max_message_mb << 20;
     const tooLarge = messages.find((message) => bytesOf(message) > limit);
-    if (tooLarge) throw new Error(`a record of ${tooLarge.value.length} bytes is over cluster.kafka.max_message_mb`);
+    if (tooLarge) throw new Error(`a record of ${valueBytesOf(tooLarge)} bytes is over cluster.kafka.max_message_mb`);
     for (const request of batchesOf(messages, Math.min(limit, REQUEST_BYTES), bytesOf)) {
       const byTopic = groupBy(request, ({ topic }) => topic);
       await this.topics.ensure([...byTopic.keys()]);
       const topicMessages = [...byTopic].map(([topic, own]) => ({
         topic: this.topics.fullName(topic),
-        messages: own.map(({ key, value }) => ({ key, value, partition: this.topics.partitionOf(topic, key) })),
+        messages: own.map(({ key, head, value }) => ({
+          key,
+          value: Buffer.concat(head ? [head, value] : [value]),
+          partition: this.topics.partitionOf(topic, key),
+        })),
       }));
       await this.producer.use((producer) => producer.sendBatch({ topicMessages, acks: -1 }));
     }

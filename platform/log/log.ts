@@ -1,10 +1,13 @@
 export interface Message {
   topic: string;
   key: string;
-  value: Buffer;
+  /** The first bytes of the value, where they lie apart from the rest. */
+  head?: Uint8Array;
+  value: Uint8Array;
 }
 
 export interface Delivered extends Message {
+  value: Buffer;
   partition: number;
   offset: number;
 }
@@ -22,7 +25,7 @@ export interface Reader {
   maxBytes: number;
   /**
    * Called with one batch at a time, in each partition's order, and may take as long as it needs. The batch is
-   * committed once this resolves. It rejects only when the reader is stopping, and then nothing is committed.
+   * committed once this resolves, and its values may then be overwritten. It rejects only when the reader is stopping, and then nothing is committed.
    */
   handle(batch: Delivered[]): Promise<void>;
   /** Asked after each batch that left no backlog: how long to let messages gather before the next one. */
@@ -58,5 +61,7 @@ export function distance(from: Position, to: Position): number {
     .reduce((sum, lag) => sum + lag, 0);
 }
 
-export const valueBytesIn = (messages: readonly Pick<Message, "value">[]): number =>
-  messages.reduce((sum, { value }) => sum + value.length, 0);
+export const valueBytesOf = ({ head, value }: Message): number => (head?.length ?? 0) + value.length;
+
+export const valueBytesIn = (messages: readonly Message[]): number =>
+  messages.reduce((sum, message) => sum + valueBytesOf(message), 0);

@@ -29,12 +29,10 @@ export function createCodec(source: SchemaSource): Codec {
   }
 
   return {
-    frame(topic, avro) {
-      const value = Buffer.allocUnsafe(FRAME_BYTES + avro.length);
-      value[0] = 0;
-      value.writeUInt32BE(source.idOf(topic), 1);
-      value.set(avro, FRAME_BYTES);
-      return value;
+    frameOf(topic) {
+      const frame = Buffer.alloc(FRAME_BYTES);
+      frame.writeUInt32BE(source.idOf(topic), 1);
+      return frame;
     },
     unframe(topic, value) {
       if (value.length >= FRAME_BYTES && value[0] === 0) {

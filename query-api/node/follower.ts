@@ -1,4 +1,5 @@
 import { MessageChannel } from "node:worker_threads";
+import { transfer } from "comlink";
 import { batchesOf } from "../../platform/batches.js";
 import { urlRanges } from "../../platform/clickhouse/ranges.js";
 import { Sql } from "../../platform/clickhouse/sql.js";
@@ -191,7 +192,12 @@ export class Follower {
   private async take(some: { topic: Topic; avro: Buffer }[], checkpoint?: Position): Promise<void> {
     const encoded = (wanted: Topic) => some.filter(({ topic }) => topic === wanted).map(({ avro }) => avro);
     const records = SERVED_TOPICS.map((topic) => pack(recordsIn(this.node.slice, encoded(topic))));
-    if ((await this.thread.service.follow(records, checkpoint)) === "damaged") this.repair("a merge could not read it");
+    const handedOver = transfer(
+      records,
+      records.map(({ bytes }) => bytes.buffer),
+    );
+    if ((await this.thread.service.follow(handedOver, checkpoint)) === "damaged")
+      this.repair("a merge could not read it");
     await this.node.searchers.refresh();
   }
 }

@@ -6,7 +6,7 @@ import type { Settings } from "../../schemas/settings/settings.js";
 import type { Chunk, Parsed, ParseThreadData } from "./worker.js";
 
 const DEADLINE_MS = 60_000;
-const IDLE_MS = { bulk: 60_000, express: 600_000 };
+const IDLE_MS = { bulk: 10_000, express: 600_000 };
 /** The gaps between the batches of a crawl are shorter than this. */
 const FULL_FOR_MS = 3000;
 const HEAP = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 24 };

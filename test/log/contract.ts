@@ -21,7 +21,7 @@ export async function collect(log, { handle, ...reader } = {}) {
     maxBytes: 1 << 20,
     onAssigned: (owns) => Object.assign(seen, { owns }),
     async handle(batch) {
-      seen.batches.push(batch);
+      seen.batches.push(batch.map((message) => ({ ...message, value: Buffer.from(message.value) })));
       await handle?.(batch);
     },
     ...reader,

@@ -22,7 +22,7 @@ test("every released schema can be read by its topic's present one", () => {
 
 test("a record is framed with a zero byte and its schema's id", async () => {
   const record = { ...(await read(url)), anonymous: true };
-  const value = createLocalCodec().frame(urlsSubmitted, urlsSubmitted.shape.encode(record));
+  const value = Buffer.concat([createLocalCodec().frameOf(urlsSubmitted), urlsSubmitted.shape.encode(record)]);
   expect(value).toEqual(framed(urlsSubmitted.shape.type, record));
   expect(await read(value)).toEqual(record);
 });

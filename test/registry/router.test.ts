@@ -39,7 +39,10 @@ test("Confluent's client and Freshet read each other's records", async () => {
   const value = await registry.encode(await registry.getLatestSchemaId(subject), { url });
   const codec = createLocalCodec();
   const avro = await codec.unframe(urlsSubmitted, value);
-  expect(await registry.decode(codec.frame(urlsSubmitted, avro))).toMatchObject({ url, anonymous: false });
+  expect(await registry.decode(Buffer.concat([codec.frameOf(urlsSubmitted), avro]))).toMatchObject({
+    url,
+    anonymous: false,
+  });
 });
 
 test("a producer's own schema can be read through the database and through the registry", async () => {
