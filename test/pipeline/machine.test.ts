@@ -58,7 +58,9 @@ test("after the clock was years ahead, pages are still revisited and can be aske
   expect(await freshet.paths("flood")).toEqual(["/tide"]);
   expect(Date.parse((await freshet.why(`${site.origin}/tide`)).next_crawl_at)).toBeLessThan(Date.now() + 1e9);
 
-  site.routes["/tide"] = page("Slack");
+  // Slow, so that only the crawl list can tell that the fetch is under way.
+  site.routes["/tide"] = (_request, response) =>
+    setTimeout(() => response.setHeader("content-type", "text/html").end(page("Slack")), 1000);
   await freshet.refetch(`${site.origin}/tide`);
   expect(await freshet.paths("slack")).toEqual(["/tide"]);
 });

@@ -80,8 +80,12 @@ export async function tasksFor(
   return tasks;
 }
 
+/** After the clock has been set back, a wish seems older than the last visit, so the lease itself keeps the URL due. */
 export const leasesOf = (tasks: UrlScheduled[]): KnownUrl[] =>
-  tasks.map(({ url, leasedAt }) => ({ url, host: hostOf(url), leasedAt }));
+  tasks.map(({ url, leasedAt, previous }) => ({
+    ...{ url, host: hostOf(url), leasedAt },
+    wantedAt: previous && previous.visitedAt > Date.now() ? leasedAt : undefined,
+  }));
 
 /** Leases the rows of freshet.frontier that `selection` (from WHERE on) gives, and hands them to the fetchers. */
 export async function lease(context: Context, rules: CrawlRules, selection: Sql, notBefore = 0): Promise<Output> {
