@@ -32,10 +32,11 @@ export function pack({ key, head, value }: Message, room: Room): Buffer {
   return packed;
 }
 
-/** `lent` is lmdb's own buffer, which it overwrites at the next read, and which is longer than it says. */
-export function unpack(lent: Buffer, room: Room): { key: string; value: Buffer } {
+/** Takes lmdb's own memory, which the next read overwrites, and whose `length` alone says where the message ends. */
+export function unpack({ buffer, byteOffset, length }: Uint8Array, room: Room): { key: string; value: Buffer } {
+  const lent = Buffer.from(buffer, byteOffset, length);
   const valueAt = 4 + lent.readUInt32BE();
   const value = room.take(lent.length - valueAt);
-  value.set(lent.subarray(valueAt, lent.length));
+  lent.copy(value, 0, valueAt);
   return { key: lent.toString("utf8", 4, valueAt), value };
 }

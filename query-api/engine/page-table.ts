@@ -36,7 +36,7 @@ class Totals {
 export class PageTable {
   slots = 0;
   access = new Uint8Array(0);
-  length = new Float64Array(0);
+  length = new Float32Array(0);
   publishedAt = new Float64Array(0);
   /** The URL's id, as far as a double holds it. It breaks ties. */
   id = new Float64Array(0);

@@ -52,6 +52,8 @@ export function send(response: Response, status: number, type: string, body: str
     "Content-Type": type,
     "Content-Length": Buffer.byteLength(body, encoding),
     "X-Content-Type-Options": "nosniff",
+    // Only some routes need it, but one header set beforehand sends all of them down Node's slower path.
+    Vary: "Origin",
   });
   response.end(body, encoding ?? "utf8");
 }

@@ -66,6 +66,6 @@ export function createSearcher(context: AppContext): Searcher {
       const { q: query, privileged } = request;
       record({ at: Date.now(), query, total: result.total, tookMs, client: markOf(address), privileged });
     }
-    return Object.assign({ took_ms: tookMs }, result);
+    return { ...result, took_ms: tookMs };
   };
 }

@@ -55,11 +55,9 @@ export function createServing(context: AppContext, metrics: Metrics): Serving {
     let inFlight = 0;
 
     async function answer(request: Request, response: Response, caller: Caller) {
-      if (route.crossOrigin) {
-        const { origin } = request.headers;
-        response.setHeader("Vary", "Origin");
-        if (origin && (await allowsOrigin(origin))) response.setHeader("Access-Control-Allow-Origin", origin);
-      }
+      const { origin } = request.headers;
+      if (route.crossOrigin && origin && (await allowsOrigin(origin)))
+        response.setHeader("Access-Control-Allow-Origin", origin);
       door.admit(caller, route, response);
       const query = route.query && validate(route.query, queryOf(request.url), "query");
       const body = readBody && (await readBody(request, response, caller));

@@ -18,8 +18,9 @@ export interface Topic {
 }
 
 function topicWordsIn(query: string): string[] {
-  const clauses = parseQuery(query).groups.flat();
-  return topicWordsOf(clauses.map(({ text }) => text).join(" "));
+  let text = "";
+  for (const group of parseQuery(query).groups) for (const clause of group) text += ` ${clause.text}`;
+  return topicWordsOf(text);
 }
 
 export const topicOf = memo(8000, (q): Topic => {

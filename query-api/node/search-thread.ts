@@ -23,8 +23,8 @@ const opening = Searcher.open(folder, settings);
 
 function answer(searcher: Searcher, request: string): string {
   try {
-    const { hits, ...rest } = searcher.find(JSON.parse(request));
-    return `${JSON.stringify(rest)}\n${hits}`;
+    const found = searcher.find(JSON.parse(request));
+    return `${JSON.stringify({ ...found, hits: "" })}\n${found.hits}`;
   } catch {
     return "";
   }

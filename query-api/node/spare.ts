@@ -6,7 +6,9 @@ import type { SearchLine, SearchService, SearchThreadData } from "./search-threa
 function foundIn(answer: string): Found | undefined {
   if (answer === "") return undefined;
   const cut = answer.indexOf("\n");
-  return Object.assign(JSON.parse(answer.slice(0, cut)), { hits: answer.slice(cut + 1) });
+  const found: Found = JSON.parse(answer.slice(0, cut));
+  found.hits = answer.slice(cut + 1);
+  return found;
 }
 
 /** One more thread that searches the index. It answers in the order that it was asked. */

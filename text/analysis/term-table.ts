@@ -2,8 +2,8 @@ const NEWLINE = 10;
 /** Unknown to a page's author, who therefore cannot choose words that collide. */
 const SEED = (Math.random() * 2 ** 32) | 0;
 
-export function hashOf(source: Uint8Array, start: number, end: number, seed = 0): number {
-  let hash = SEED ^ seed;
+export function hashOf(source: Uint8Array, start: number, end: number): number {
+  let hash = SEED;
   for (let at = start; at < end; at++) hash = Math.imul(hash ^ source[at], 0x01000193);
   hash = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b);
   return hash ^ (hash >>> 13);
@@ -31,11 +31,6 @@ export class TermTable {
     const hash = hashOf(source, start, end);
     const place = this.placeOf(hash, source, start, end);
     return this.places[place + 1] === 0 ? this.insert(place, hash, source, start, end) : this.places[place + 1] - 1;
-  }
-
-  /** The entry's number, or -1. */
-  find(source: Uint8Array, start: number, end: number, hash: number): number {
-    return this.places[this.placeOf(hash, source, start, end) + 1] - 1;
   }
 
   /** Its entries, one a line. */

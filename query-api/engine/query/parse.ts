@@ -1,3 +1,5 @@
+import { isAscii } from "../../../text/analysis/fold.js";
+
 /** Past these, the rest of a query is left out. */
 const MAX_CHARACTERS = 2048;
 const MAX_OPERATORS = 16;
@@ -20,6 +22,7 @@ export interface ParsedQuery {
   conditions: Condition[];
 }
 
+const QUOTES = /[“”„«»＂]/g;
 const PART = /(-(?=[\p{L}\p{N}_"]))?(?:(site|lang|filetype|intitle|before|after):(?=\S))?(?:"([^"]*)"?|([^\s"]+))/giu;
 
 function startOfDate(text: string): number | undefined {
@@ -35,18 +38,21 @@ function conditionOf(kind: string | undefined, value: string, negated: boolean):
   return time === undefined ? undefined : { kind, time, negated };
 }
 
+function addWithinLimit<Item>(items: Item[], item: Item): void {
+  if (items.length < MAX_OPERATORS) items.push(item);
+}
+
 /** Any string is a query: what is not a well-formed operator is searched for as words. */
 export function parseQuery(q: string): ParsedQuery {
   const query: ParsedQuery = { groups: [], excluded: [], conditions: [] };
-  const plain = q
-    .slice(0, MAX_CHARACTERS)
-    .toWellFormed()
-    .normalize()
-    .replace(/[“”„«»＂]/g, '"');
-  const parts = [...plain.matchAll(PART)];
+  const typed = q.slice(0, MAX_CHARACTERS);
+  const plain = isAscii(typed) ? typed : typed.toWellFormed().normalize().replace(QUOTES, '"');
+  const parts: RegExpExecArray[] = [];
+  for (let part = PART.exec(plain); part; part = PART.exec(plain)) parts.push(part);
   let afterClause = false;
   let joining = false;
-  for (const [at, [whole, minus, operator, phrase, word]] of parts.entries()) {
+  for (let at = 0; at < parts.length; at++) {
+    const { 0: whole, 1: minus, 2: operator, 3: phrase, 4: word } = parts[at];
     if (whole === "OR" && at > 0 && at < parts.length - 1) {
       joining = afterClause;
       continue;
@@ -55,15 +61,13 @@ export function parseQuery(q: string): ParsedQuery {
     const condition = conditionOf(kind, phrase ?? word, minus !== undefined);
     const inTitle = kind === "intitle";
     const clause = { text: kind && !inTitle ? whole : (phrase ?? word), quoted: phrase !== undefined, inTitle };
-    if (condition) query.conditions.push(condition);
-    else if (minus) query.excluded.push(clause);
+    if (condition) addWithinLimit(query.conditions, condition);
+    else if (minus) addWithinLimit(query.excluded, clause);
     else if (joining) query.groups[query.groups.length - 1].push(clause);
     else query.groups.push([clause]);
     afterClause = !condition && !minus;
     joining = false;
   }
-  query.conditions.splice(MAX_OPERATORS);
-  query.excluded.splice(MAX_OPERATORS);
   // With nothing to take it away from, "-v" is a command's option.
   if (query.groups.length + query.conditions.length === 0)
     query.groups = query.excluded.splice(0).map((clause) => [clause]);

@@ -4,18 +4,16 @@ import { rarity } from "../ranking/formulas.js";
 import { WEIGHTS } from "../ranking/weights.js";
 import { capitalsKey, topicKey } from "../storage/keys.js";
 import type { Clause, ParsedQuery } from "./parse.js";
+import { isStrict, type Part, partsOf, unquoteSentence } from "./parts.js";
 import { MAX_WORDS, type Need, type Phrase, type Plan, type PlannedWord, TOPIC_BIT } from "./plan.js";
 import type { Synonyms } from "./synonyms.js";
 import { LIKENESS, type Vocabulary } from "./vocabulary.js";
 
 /** Limits on what one query may cost. What is past them is left out. */
-const MAX_UNITS = 100;
 const MAX_PHRASE_WORDS = 32;
 const MAX_CORRECTIONS = 3;
 /** Stop words help to judge nearness only in a query this short. */
 const MAX_UNITS_FOR_STOP_WORDS = 5;
-/** With this many words outside of its quotes, and this many stop words among them, a query is a sentence. */
-const SENTENCE = { words: 8, stopWords: 2 };
 
 export interface PlanOptions {
   vocabulary: Vocabulary;
@@ -26,23 +24,6 @@ export interface PlanOptions {
 const COMPOUND = /^[\p{sc=Latin}\p{sc=Cyrillic}]{2,12} [\p{sc=Latin}\p{sc=Cyrillic}\d]{1,12}$/u;
 
 const isShort = (units: Unit[]) => units.length <= MAX_UNITS_FOR_STOP_WORDS;
-const isStrict = ({ quoted, inTitle }: Clause) => quoted || inTitle;
-
-interface Part {
-  clause: Clause;
-  units: Unit[];
-}
-
-/** A sentence quotes as prose does, so its quotation marks demand nothing. Returns the parts that had them. */
-function unquoteSentence(groups: Part[][], stopWords: Set<Unit>): Part[] {
-  const outside = groups.flat().flatMap(({ clause, units }) => (clause.quoted ? [] : units));
-  if (outside.length < SENTENCE.words || outside.filter((unit) => stopWords.has(unit)).length < SENTENCE.stopWords)
-    return [];
-  const quoted = groups.flatMap((group) => (group.length === 1 && group[0].clause.quoted ? group : []));
-  if (quoted.filter(({ units }) => units.length > 1).length > 1) return [];
-  for (const part of quoted) part.clause = { ...part.clause, quoted: false };
-  return quoted;
-}
 
 export const planQuery = (query: ParsedQuery, options: PlanOptions): Plan => new Planner(options).plan(query);
 
@@ -60,6 +41,7 @@ class Planner {
   };
   private readonly words = new Map<string, PlannedWord>();
   private readonly needOfUnit = new Map<Unit, Need>();
+  private readonly needOfTerm = new Map<string, Need>();
   private correctionsTried = 0;
   private readonly vocabulary: Vocabulary;
 
@@ -68,36 +50,32 @@ class Planner {
   }
 
   plan({ groups, excluded }: ParsedQuery): Plan {
-    let room = MAX_UNITS;
-    const parsed = groups
-      .map((group) =>
-        group.flatMap((clause) => {
-          const units = unitsOf(clause.text).slice(0, room);
-          room -= units.length;
-          return units.length > 0 ? [{ clause, units }] : [];
-        }),
-      )
-      .filter((group) => group.length > 0);
-    const all = parsed.flat().flatMap(({ units }) => units);
+    const { parsed, all } = partsOf(groups);
     const stopWords = this.stopWordsAmong(all);
     const isSaying = stopWords.size === all.length;
     // In a short query, a word in capitals is a name or a keyword.
     for (const unit of all) if (isSaying || (unit.capitals && isShort(all))) stopWords.delete(unit);
 
-    const quotations = all.length > SENTENCE.words ? unquoteSentence(parsed, stopWords) : [];
+    const quotations = unquoteSentence(parsed, all, stopWords);
 
-    const isPlain = (group: Part[]) => group.length === 1 && !isStrict(group[0].clause);
-    for (const group of parsed) if (!isPlain(group)) this.addGroup(group);
-    const plain = parsed.filter(isPlain).flatMap(([{ units }]) => units);
+    const plain: Unit[] = [];
+    for (const group of parsed) {
+      if (group.length > 1 || isStrict(group[0].clause)) this.addGroup(group);
+      else for (const unit of group[0].units) plain.push(unit);
+    }
     const telling = plain.filter((unit) => !stopWords.has(unit));
     const compound = plain.length === 2 && all.length === 2 ? this.compoundOf(plain[0], plain[1]) : "";
     for (const unit of compound ? [] : telling)
       if (!quotations.some(({ units }) => units.includes(unit))) this.correct(unit);
     // Where there are more words than bits, the commonest are the ones left out.
-    for (const unit of telling.toSorted((a, b) => this.frequency(a.term) - this.frequency(b.term))) this.addNeed(unit);
+    if (telling.length > 1) telling.sort((a, b) => this.frequency(a.term) - this.frequency(b.term));
+    for (const unit of telling) this.addNeed(unit);
     if (compound) this.addAlternative(plain, [compound], WEIGHTS.compound);
     this.addSynonyms(plain);
-    this.result.needs.push(...new Set(plain.flatMap((unit) => this.needOfUnit.get(unit) ?? [])));
+    for (const unit of plain) {
+      const need = this.needOfUnit.get(unit);
+      if (need && !this.result.needs.includes(need)) this.result.needs.push(need);
+    }
 
     if (this.result.needs.length > WEIGHTS.shortQuery) this.result.manner = WEIGHTS.question;
     const quotation = quotations.find(({ units }) => units.length > 1);
@@ -135,7 +113,8 @@ class Planner {
   private maskOf(terms: string[], weightOf = (term: string) => this.rarity(term)): number {
     const added = terms.filter((term) => !this.words.has(term));
     if (this.words.size + added.length > MAX_WORDS || terms.some((term) => this.frequency(term) === 0)) return 0;
-    for (const term of new Set(added)) {
+    for (const term of added) {
+      if (this.words.has(term)) continue;
       const { lists, hashes, pages } = this.vocabulary.forms(term);
       this.words.set(term, { label: term, lists, hashes, pages, weight: weightOf(term), bit: 1 << this.words.size });
     }
@@ -158,15 +137,16 @@ class Planner {
 
   private addNeed(unit: Unit): void {
     const { term, typed, pieces, partOf } = unit;
-    const twin = [...this.needOfUnit].find(([other]) => other.term === term)?.[1];
+    const twin = this.needOfTerm.get(term);
     if (!twin && this.words.size >= MAX_WORDS) return;
     const need = twin ?? { label: typed, masks: [], weight: this.rarity(term), required: false };
     this.needOfUnit.set(unit, need);
+    this.needOfTerm.set(term, need);
     const repeated = twin && this.words.get(term);
     if (repeated) repeated.weight += WEIGHTS.repeat * twin.weight;
     const own = this.maskOf([term]) || (this.hasPieces(unit) ? this.maskOf(pieces) : 0);
     const whole = partOf ? this.maskOf([partOf], () => WEIGHTS.joined * this.rarity(partOf)) : 0;
-    need.masks.push(...[own, whole].filter((mask) => mask !== 0 && !need.masks.includes(mask)));
+    for (const mask of [own, whole]) if (mask !== 0 && !need.masks.includes(mask)) need.masks.push(mask);
   }
 
   /** A phrase, a word that must be in the title, or clauses joined by OR. */
@@ -236,7 +216,8 @@ class Planner {
   }
 
   private addSteps(units: Unit[], stopWords: Set<Unit>): void {
-    for (const [place, unit] of units.entries()) {
+    for (let place = 0; place < units.length; place++) {
+      const unit = units[place];
       const isStop = stopWords.has(unit);
       if (isStop ? !isShort(units) || this.result.needs.length === 0 : !this.words.has(unit.term)) continue;
       const { lists } = this.vocabulary.forms(unit.term);

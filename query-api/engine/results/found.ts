@@ -15,6 +15,7 @@ export const urlsIn = ({ hits }: Found): string[] =>
 /** JSON with one byte of UTF-8 in each character. */
 export const binaryJson = (value: unknown): string => toBinary(JSON.stringify(value));
 
-export function jsonOf({ hits, ...rest }: Found): string {
-  return `${binaryJson(rest).slice(0, -1)},"hits":${typeof hits === "string" ? hits : binaryJson(hits)}}`;
+export function jsonOf(found: Found): string {
+  const { hits } = found;
+  return `${binaryJson({ ...found, hits: undefined }).slice(0, -1)},"hits":${typeof hits === "string" ? hits : binaryJson(hits)}}`;
 }

@@ -25,7 +25,6 @@ export class StoredPage {
   private readonly tableAt: number;
   private readonly passagesAt: number;
   private readonly end: number;
-  private at = 0;
 
   constructor(
     private readonly file: PagedFile,
@@ -51,21 +50,22 @@ export class StoredPage {
     if (this.end === this.passagesAt) return 0;
     const signpost = this.signpostBefore(position);
     let reached = signpost.int32();
-    this.at = this.passagesAt + signpost.int32();
+    let at = this.passagesAt + signpost.int32();
     let sectionAt = this.passagesAt + signpost.int32();
     let length = -1;
     let start = 0;
-    while (this.at < this.end) {
-      const step = this.number();
+    for (; at < this.end; at = start + length) {
+      let first = this.file.open(at, 3 * NUMBER_BYTES, reader).at;
+      const step = reader.number();
       if (length >= 0) reached += step >> 1;
       if (length >= 0 && reached > position) break;
       if (step & 1) {
-        sectionAt = this.at;
-        this.skip(this.number() + this.number());
+        sectionAt = at + reader.at - first;
+        at += reader.number() + reader.number() + reader.at - first;
+        first = this.file.open(at, NUMBER_BYTES, reader).at;
       }
-      length = this.number();
-      start = this.at;
-      this.skip(length);
+      length = reader.number();
+      start = at + reader.at - first;
     }
     this.readSection(sectionAt);
     this.file.open(start, length, into);
@@ -84,22 +84,11 @@ export class StoredPage {
   }
 
   private readSection(start: number): void {
-    this.at = start;
-    const titleBytes = this.number();
-    const bytes = titleBytes + this.number();
-    const both = bytes === 0 ? "" : this.file.open(this.at, bytes, reader).binary(bytes);
+    const { at: first } = this.file.open(start, 2 * NUMBER_BYTES, reader);
+    const titleBytes = reader.number();
+    const bytes = titleBytes + reader.number();
+    const both = bytes === 0 ? "" : this.file.open(start + reader.at - first, bytes, reader).binary(bytes);
     this.sectionTitle = both.slice(0, titleBytes);
     this.fragment = both.slice(titleBytes);
-  }
-
-  private number(): number {
-    const { at } = this.file.open(this.at, NUMBER_BYTES, reader);
-    const value = reader.number();
-    this.at += reader.at - at;
-    return value;
-  }
-
-  private skip(bytes: number): void {
-    this.at += bytes;
   }
 }

@@ -1,41 +1,38 @@
 import { fold } from "../../../text/analysis/fold.js";
-import { hashOf, TermTable } from "../../../text/analysis/term-table.js";
+import { STEMMERS } from "../../../text/analysis/stem.js";
+import { TermTable } from "../../../text/analysis/term-table.js";
 import { ByteWriter, withRoom } from "../storage/bytes.js";
 import { termKey } from "../storage/keys.js";
 import { sketchOf } from "../storage/sketch.js";
-
-/** A remembered key takes half a line of the processor's cache: a second hash, its sketch, its length, its bytes. */
-const [CHECK, SKETCH, LENGTH_AT, KEY_AT, SLOT_BYTES] = [0, 1, 8, 9, 32];
-const SLOT_BITS = 19;
-
-/** The terms met in one segment on pages that share a stemmer, and the number of each one's key. */
-export interface Language {
-  stemmer: string;
-  terms: TermTable;
-  keys: Int32Array;
-}
+import { Fingerprint } from "./fingerprint.js";
 
 /**
- * Numbers the keys of the segment that is being written. Its tables are small, since they are used for every posting.
- * A larger one, of a fixed size, outlasts the segment so that a word is seldom stemmed twice.
+ * A remembered term takes half a line of the processor's cache: its fingerprint, its sketch, the serial number that its
+ * key last had, and the key's length and bytes, where they fit. A term may lie in either half of one line.
  */
+const [LOW, HIGH, SKETCH, SERIAL, SLOT_NUMBERS] = [0, 1, 2, 3, 8];
+const [LENGTH_AT, KEY_AT, SLOT_BYTES] = [16, 17, 32];
+const LINE_BITS = 18;
+const LAST_SERIAL = 2 ** 30;
+
+const print = new Fingerprint();
+
+/** Numbers the keys of the segment that is being written. It remembers terms for longer, so few are stemmed twice. */
 export class Lexicon {
   readonly keys = new TermTable();
   sketches = new Int32Array(0);
-  private readonly languages = new Map<string, Language>();
   private readonly scratch = new ByteWriter();
-  private readonly remembered = Buffer.alloc(SLOT_BYTES << SLOT_BITS);
+  private readonly remembered = Buffer.alloc((2 * SLOT_BYTES) << LINE_BITS);
   private readonly numbers = new Int32Array(this.remembered.buffer);
+  /** Of this segment's first key. */
+  private firstSerial = 1;
 
   clear(): void {
+    this.firstSerial += this.keys.size;
     this.keys.clear();
-    for (const { terms } of this.languages.values()) terms.clear();
-  }
-
-  language(stemmer: string): Language {
-    const language = this.languages.get(stemmer) ?? { stemmer, terms: new TermTable(), keys: new Int32Array(0) };
-    this.languages.set(stemmer, language);
-    return language;
+    if (this.firstSerial < LAST_SERIAL) return;
+    this.numbers.fill(0);
+    this.firstSerial = 1;
   }
 
   numberOfKey(key: string, sketch = 0): number {
@@ -44,14 +41,28 @@ export class Lexicon {
     return this.add(this.scratch.buffer, 0, key.length, sketch);
   }
 
-  numberOfTerm(language: Language, utf8: Buffer, start: number, end: number): number {
-    const known = language.terms.size;
-    const number = language.terms.add(utf8, start, end);
-    if (number === known) {
-      if (number >= language.keys.length) language.keys = withRoom(language.keys, 2 * number + 1);
-      language.keys[number] = this.recall(language.stemmer, utf8, start, end);
+  /** `stemmer` is the one for Latin words, as its place in `STEMMERS`. */
+  numberOfTerm(stemmer: number, utf8: Buffer, start: number, end: number): number {
+    const { numbers, remembered, firstSerial } = this;
+    const { low, high } = print.take(utf8, start, end, stemmer);
+    let slot = (high >>> (32 - LINE_BITS)) * 2 * SLOT_NUMBERS;
+    if (numbers[slot + LOW] !== low || numbers[slot + HIGH] !== high) {
+      const other = slot + SLOT_NUMBERS;
+      const isOther = numbers[other + LOW] === low && numbers[other + HIGH] === high;
+      if (isOther || numbers[other + SERIAL] < numbers[slot + SERIAL]) slot = other;
+      if (!isOther) {
+        numbers[slot + LOW] = low;
+        numbers[slot + HIGH] = high;
+        return this.learn(slot, stemmer, utf8.toString("utf8", start, end));
+      }
     }
-    return language.keys[number];
+    if (numbers[slot + SERIAL] >= firstSerial) return numbers[slot + SERIAL] - firstSerial;
+    const keyAt = 4 * slot + KEY_AT;
+    const length = remembered[4 * slot + LENGTH_AT];
+    if (length === 0) return this.learn(slot, stemmer, utf8.toString("utf8", start, end));
+    const number = this.add(remembered, keyAt, keyAt + length, numbers[slot + SKETCH]);
+    numbers[slot + SERIAL] = firstSerial + number;
+    return number;
   }
 
   private add(bytes: Buffer, start: number, end: number, sketch: number): number {
@@ -61,25 +72,16 @@ export class Lexicon {
     return number;
   }
 
-  private recall(stemmer: string, utf8: Buffer, start: number, end: number): number {
-    const { remembered, numbers } = this;
-    const seed = (stemmer.charCodeAt(0) << 16) | (stemmer.charCodeAt(1) << 8);
-    const at = (hashOf(utf8, start, end, seed) >>> (32 - SLOT_BITS)) * SLOT_BYTES;
-    const check = hashOf(utf8, start, end, ~seed);
-    const length = remembered[at + LENGTH_AT];
-    if (length > 0 && numbers[at / 4 + CHECK] === check)
-      return this.add(remembered, at + KEY_AT, at + KEY_AT + length, numbers[at / 4 + SKETCH]);
-
-    const term = utf8.toString("utf8", start, end);
+  private learn(slot: number, stemmer: number, term: string): number {
+    const { numbers, remembered, scratch } = this;
     const folded = fold(term);
-    const key = termKey(term, folded, stemmer);
     const sketch = sketchOf(folded);
-    if (KEY_AT + key.length <= SLOT_BYTES) {
-      numbers[at / 4 + CHECK] = check;
-      numbers[at / 4 + SKETCH] = sketch;
-      remembered[at + LENGTH_AT] = key.length;
-      for (let byte = 0; byte < key.length; byte++) remembered[at + KEY_AT + byte] = key.charCodeAt(byte);
-    }
-    return this.numberOfKey(key, sketch);
+    const number = this.numberOfKey(termKey(term, folded, STEMMERS[stemmer]), sketch);
+    const length = KEY_AT + scratch.length <= SLOT_BYTES ? scratch.length : 0;
+    numbers[slot + SKETCH] = sketch;
+    numbers[slot + SERIAL] = this.firstSerial + number;
+    remembered[4 * slot + LENGTH_AT] = length;
+    for (let byte = 0; byte < length; byte++) remembered[4 * slot + KEY_AT + byte] = scratch.buffer[byte];
+    return number;
   }
 }

@@ -1,6 +1,6 @@
 import { CONTEXT_MARK, type PageAnchors, type RankUpdated } from "../../../schemas/records/graph.js";
 import { CAPITALS, FLAGS_MASK, type PageTokens } from "../../../schemas/records/tokens.js";
-import { latinStemmerOf } from "../../../text/analysis/stem.js";
+import { latinStemmerOf, STEMMERS } from "../../../text/analysis/stem.js";
 import { spell, spelled } from "../../../text/analysis/terms.js";
 import { SPAN, SPAN_KIND, spans } from "../../../text/analysis/tokens.js";
 import { unitsOf, wordsOf } from "../../../text/analysis/words.js";
@@ -45,7 +45,7 @@ const [textWeights, labelWeights] = [byFlags(WEIGHTS.text), byFlags(WEIGHTS.labe
 
 /** Returns the page's length, in stored weight. */
 function addTerms({ terms: lines, counts, occurrences, language }: PageTokens, keys: Inverter): number {
-  const known = keys.lexicon.language(latinStemmerOf(language));
+  const stemmer = STEMMERS.indexOf(latinStemmerOf(language));
   terms.length = 0;
   terms.utf8(lines);
   const { buffer } = terms;
@@ -66,7 +66,7 @@ function addTerms({ terms: lines, counts, occurrences, language }: PageTokens, k
       label += labelWeights[flags];
     }
     keys.positions.bytes(occurrences, start, Math.min(end, occurrences.length));
-    const key = keys.lexicon.numberOfTerm(known, buffer, termStart, termEnd);
+    const key = keys.lexicon.numberOfTerm(stemmer, buffer, termStart, termEnd);
     keys.add(key, Math.ceil(STORED_PARTS * text), Math.round(STORED_PARTS * label));
     // A name such as MAX_SIZE is hardly ever written otherwise, and there are very many of them.
     if (capitals > 0 && termEnd - termStart <= LONGEST_IN_CAPITALS)
@@ -101,7 +101,7 @@ export function pageEncoder(coder: TextCoder): Encoder<PageTokens> {
  * A link's own words are stored as a label, and the words around it as text.
  */
 export const encodeAnchors: Encoder<PageAnchors> = ({ texts, weights }, keys) => {
-  const known = keys.lexicon.language("en");
+  const stemmer = STEMMERS.indexOf("en");
   for (const [at, written] of texts.entries()) {
     if (!(weights[at] > 0)) continue;
     const text = written.normalize();
@@ -112,7 +112,7 @@ export const encodeAnchors: Encoder<PageAnchors> = ({ texts, weights }, keys) =>
     // Saying a word again within one link adds nothing.
     const added: number[] = [];
     for (let span = 0; span < spans.count; span++) {
-      const key = keys.lexicon.numberOfTerm(known, spelled, 0, spell(spans.start(span), spans.end(span)));
+      const key = keys.lexicon.numberOfTerm(stemmer, spelled, 0, spell(spans.start(span), spans.end(span)));
       if (added.includes(key)) continue;
       added.push(key);
       const own = (spans.flags(span) & SPAN_KIND) === SPAN.piece ? Math.ceil(weight * WEIGHTS.piece) : weight;

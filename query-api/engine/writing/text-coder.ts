@@ -1,6 +1,6 @@
-import { hashOf, TermTable } from "../../../text/analysis/term-table.js";
-import { ByteWriter, withRoom } from "../storage/bytes.js";
+import { ByteWriter } from "../storage/bytes.js";
 import { BYTE_KINDS, FIRST_CODE, forEachSymbol, JOINER, WORD } from "../storage/codebook.js";
+import { Fingerprint } from "./fingerprint.js";
 
 /** Codes of three bytes, two and one. A symbol gets a shorter one, while any is left, once it has been met so often. */
 const TIERS = [
@@ -11,15 +11,17 @@ const TIERS = [
 const LONGEST_SYMBOL = 64;
 const SIGHTING_BITS = 22;
 const SPACE = 32;
-const [CODE, SIGHTINGS, WIDTH] = [0, 1, 2];
+const [LOW, HIGH, CODE, SIGHTINGS, WIDTH] = [0, 1, 2, 3, 4];
+
+const print = new Fingerprint();
 
 /** Writes text as symbols, and adds those that keep coming to the codebook. */
 export class TextCoder {
   /** Additions to the codebook that no committed segment holds yet. */
   readonly unsaved = new ByteWriter();
-  private readonly symbols = new TermTable();
-  /** By a symbol's number in `symbols`. */
-  private states = new Int32Array(0);
+  /** The symbols that have a code, by their fingerprints. At most half of it is in use. */
+  private table = new Int32Array(WIDTH << 12);
+  private symbols = 0;
   private readonly nextCodes = TIERS.map(({ first }) => first);
   /** How often the symbols with no code were met, by their hashes. */
   private readonly sightings = new Uint8Array(1 << SIGHTING_BITS);
@@ -28,7 +30,8 @@ export class TextCoder {
     forEachSymbol(symbols, (code, start, end) => {
       const tier = TIERS.findIndex(({ first }) => code >= first);
       this.nextCodes[tier] = Math.max(this.nextCodes[tier], code + 1);
-      this.note(symbols, start, end, tier, code);
+      print.take(symbols, start, end);
+      this.note(tier, code);
     });
   }
 
@@ -48,26 +51,33 @@ export class TextCoder {
   }
 
   private writeSymbol(text: Buffer, start: number, end: number, into: ByteWriter): void {
-    const hash = hashOf(text, start, end);
-    const number = this.symbols.find(text, start, end, hash);
-    if (number < 0) {
-      this.spellOut(text, start, end, hash, into);
+    const { low, high } = print.take(text, start, end);
+    const { table } = this;
+    const at = this.placeOf(low, high);
+    if (table[at + CODE] === 0) {
+      this.spellOut(text, start, end, into);
       return;
     }
-    const { states } = this;
-    into.number(states[WIDTH * number + CODE]);
-    // It stops at the top, so that it never wraps round.
-    const sightings = Math.min(states[WIDTH * number + SIGHTINGS], TIERS[2].sightings) + 1;
-    states[WIDTH * number + SIGHTINGS] = sightings;
+    into.number(table[at + CODE]);
+    if (table[at + SIGHTINGS] >= TIERS[2].sightings) return;
+    const sightings = ++table[at + SIGHTINGS];
     if (sightings === TIERS[1].sightings) this.promote(text, start, end, 1);
     else if (sightings === TIERS[2].sightings) this.promote(text, start, end, 2);
   }
 
-  private spellOut(text: Buffer, start: number, end: number, hash: number, into: ByteWriter): void {
+  private placeOf(low: number, high: number): number {
+    const { table } = this;
+    const mask = table.length - WIDTH;
+    let at = low & mask;
+    while (table[at + CODE] !== 0 && (table[at + LOW] !== low || table[at + HIGH] !== high)) at = (at + WIDTH) & mask;
+    return at;
+  }
+
+  private spellOut(text: Buffer, start: number, end: number, into: ByteWriter): void {
     if (end - start >= FIRST_CODE) into.number(0);
     into.number(end - start);
     into.bytes(text, start, end);
-    const place = hash >>> (32 - SIGHTING_BITS);
+    const place = print.high >>> (32 - SIGHTING_BITS);
     if (end - start > LONGEST_SYMBOL || ++this.sightings[place] < TIERS[0].sightings) return;
     this.sightings[place] = 0;
     this.promote(text, start, end, 0);
@@ -79,14 +89,25 @@ export class TextCoder {
     this.unsaved.number(code);
     this.unsaved.number(end - start);
     this.unsaved.bytes(text, start, end);
-    this.note(text, start, end, tier, code);
+    this.note(tier, code);
   }
 
-  private note(text: Buffer, start: number, end: number, tier: number, code: number): void {
-    const at = WIDTH * this.symbols.add(text, start, end);
-    this.states = withRoom(this.states, at + WIDTH);
-    if (TIERS[tier].sightings < this.states[at + SIGHTINGS]) return;
-    this.states[at + CODE] = code;
-    this.states[at + SIGHTINGS] = TIERS[tier].sightings;
+  /** Gives the symbol whose fingerprint was taken last a code, unless it has a shorter one. */
+  private note(tier: number, code: number): void {
+    if (2 * WIDTH * this.symbols >= this.table.length) this.grow();
+    const at = this.placeOf(print.low, print.high);
+    if (this.table[at + CODE] === 0) this.symbols++;
+    if (this.table[at + SIGHTINGS] <= TIERS[tier].sightings)
+      this.table.set([print.low, print.high, code, TIERS[tier].sightings], at);
+  }
+
+  private grow(): void {
+    const old = this.table;
+    this.table = new Int32Array(2 * old.length);
+    for (let from = 0; from < old.length; from += WIDTH) {
+      if (old[from + CODE] === 0) continue;
+      const to = this.placeOf(old[from + LOW], old[from + HIGH]);
+      for (let field = 0; field < WIDTH; field++) this.table[to + field] = old[from + field];
+    }
   }
 }
