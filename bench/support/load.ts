@@ -17,28 +17,41 @@ export function httpRequest(path: string, body?: unknown): Buffer {
   return Buffer.from(`POST ${path} HTTP/1.1\r\n${headers}\r\n\r\n${json}`);
 }
 
-function isWhole(reply: Buffer): boolean {
-  const bodyAt = reply.indexOf("\r\n\r\n") + 4;
+const REPLY_BYTES = 1 << 20;
+
+function isWhole(buffer: Buffer, length: number): boolean {
+  const head = buffer.toString("latin1", 0, Math.min(length, 1024));
+  const bodyAt = head.indexOf("\r\n\r\n") + 4;
   if (bodyAt < 4) return false;
-  const length = /content-length: *(\d+)/i.exec(reply.toString("latin1", 0, bodyAt))?.[1];
-  return length ? reply.length >= bodyAt + Number(length) : reply.toString("latin1", reply.length - 5) === "0\r\n\r\n";
+  const stated = /content-length: *(\d+)/i.exec(head)?.[1];
+  return stated ? length >= bodyAt + Number(stated) : buffer.toString("latin1", length - 5, length) === "0\r\n\r\n";
 }
 
 /** One request at a time on a bare socket, since Node's HTTP client takes as long as a search does. */
 async function openConnection(port: number) {
-  const socket = connect({ port, host: "127.0.0.1", noDelay: true });
-  await once(socket, "connect");
-  let reply: Buffer | undefined;
-  let waiting: { resolve(reply: Buffer): void; reject(error: Error): void } | undefined;
-  socket.on("data", (chunk: Buffer) => {
-    reply = reply ? Buffer.concat([reply, chunk]) : chunk;
-    if (isWhole(reply)) waiting?.resolve(reply);
+  const reply = Buffer.allocUnsafe(REPLY_BYTES);
+  let length = 0;
+  let waiting: { resolve(): void; reject(error: Error): void } | undefined;
+  const callback = (bytes: number, chunk: Uint8Array) => {
+    length += (chunk as Buffer).copy(reply, length, 0, bytes);
+    if (!isWhole(reply, length)) return true;
+    if (reply.toString("latin1", 9, 12) === "200") waiting?.resolve();
+    else waiting?.reject(new Error(reply.toString("utf8", 0, length)));
+    return true;
+  };
+  const socket = connect({
+    port,
+    host: "127.0.0.1",
+    noDelay: true,
+    onread: { buffer: Buffer.alloc(65_536), callback },
   });
+  await once(socket, "connect");
   socket.on("error", () => {}).on("close", () => waiting?.reject(new Error("the server closed the connection")));
   return {
     ask: (request: Buffer) =>
-      new Promise<Buffer>((resolve, reject) => {
-        [reply, waiting] = [undefined, { resolve, reject }];
+      new Promise<void>((resolve, reject) => {
+        length = 0;
+        waiting = { resolve, reject };
         socket.write(request);
       }),
     close: () => socket.destroy(),
@@ -71,9 +84,8 @@ export async function timeRequests(port: number, requests: Buffer[], load: Load)
     const { ask, close } = await openConnection(port);
     while (!isOver) {
       const askedAt = performance.now();
-      const reply = await ask(requests[sent++ % requests.length]);
+      await ask(requests[sent++ % requests.length]);
       times.push(performance.now() - askedAt);
-      if (reply.toString("latin1", 9, 12) !== "200") throw new Error(reply.toString());
       if (pauseMs > 0) await sleep(pauseMs);
     }
     close();

@@ -29,6 +29,7 @@ export const SearchSettings = z.strictObject({
     .number()
     .int()
     .min(1)
+    .max(2000)
     .optional()
     .describe(
       "How much of the serving index each search thread keeps in memory. By default an eighth, from 64 to 512.",

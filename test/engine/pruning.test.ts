@@ -94,7 +94,7 @@ test("the pruned search returns what scoring every page does, through updates, r
   expect(longSearches).toBeGreaterThan(20);
 }, 120_000);
 
-test("common words, whose search starts from labels and anchors, find what an unpruned search does", async () => {
+test("common words, of which only labelled and linked pages are let in, find what an unpruned search does", async () => {
   const common = fc.array(fc.constantFrom("bank", "banks", "reed", "weir", "POOL", "ford"), {
     maxLength: 9,
     size: "max",
@@ -127,4 +127,20 @@ test("common words, whose search starts from labels and anchors, find what an un
     expect(search(q, { offset }).hits).toEqual(search(q, { offset, facets: true }).hits);
   };
   fc.assert(fc.property(asked, fc.constantFrom(0, 0, 30, 300), agrees));
+});
+
+test("a narrow filter, whose pages are looked up in the lists, finds what a wide one does on the same site", async () => {
+  const urlOf = (n) => `https://${n % 250 === 7 ? "few" : "many"}.test/${n}`;
+  const records = Array.from({ length: 3000 }, (_, n) => [
+    page(urlOf(n), "", `start ${"bank ".repeat(n % 7)} ${n % 3 ? "reeds" : "reed weir"}`),
+    anchors(urlOf(n), n % 4 === 1 ? ["banks link"] : []),
+  ]);
+  const { search } = await testIndex(records.flat());
+  for (const q of ["bank", "reed bank", "bank -weir"]) {
+    const { total, hits } = search(q, { site: "few.test", limit: 20, explain: true });
+    const wide = search(q, { limit: 3000, explain: true }).hits.filter(({ url }) => url.includes("few"));
+    const scores = (some) => Object.fromEntries(some.map((hit) => [hit.url, scoreBeforeReading(hit)]));
+    expect(total).toBeGreaterThan(2);
+    expect(scores(hits)).toEqual(scores(wide));
+  }
 });

@@ -47,11 +47,12 @@ const IS_SIGNPOST = Uint8Array.from({ length: FLAGS_MASK + 1 }, (_, flags) =>
   Number(flags & BOOKMARKED || SIGNPOSTS.includes(flags & FIELD_MASK)),
 );
 const MOST_EMPHASIS = Math.max(...Object.values(WEIGHTS.emphasis));
-const WORTH = [worthTable(false), worthTable(true)];
-const worthOf = ({ capitals }: Step) => WORTH[capitals ? 1 : 0];
+const WORTH = Float64Array.from([...worthTable(false), ...worthTable(true)]);
+const tableOf = ({ capitals }: Step) => (capitals ? TAGS + 1 : 0);
+const worthOf = (occurrence: number, table: number) => WORTH[table | (occurrence & TAGS)];
 
-/** The weight of the place around each occurrence in `scratch`. */
-let surroundings = new Float64Array(0);
+/** The weight of the place around each of one word's occurrences. Only a hostile page has more, in all its forms. */
+const places = new Float64Array(16 * MOST_OCCURRENCES);
 
 /** Reads page after page for one query. Step `n`'s occurrences lie in `scratch` from `bounds[n]` to `bounds[n + 1]`. */
 class Reader {
@@ -86,16 +87,15 @@ class Reader {
 
   /** Whether the page dwells on a word around its best place, and whether it has the word on a signpost. */
   private prominence(step: number, place: number): number {
-    const { occurrences } = scratch;
-    const worth = worthOf(this.steps[step]);
+    const table = tableOf(this.steps[step]);
     const from = (place - WEIGHTS.dwellingReach + 1) << READ_SHIFT;
     const to = (place + WEIGHTS.dwellingReach) << READ_SHIFT;
     let dwelling = 0;
     let signpost = 0;
     for (let at = this.bounds[step], end = this.bounds[step + 1]; at < end; at++) {
-      const occurrence = occurrences[at];
-      if (occurrence >= from && occurrence < to) dwelling += Math.min(1, worth[occurrence & TAGS]);
-      if (IS_SIGNPOST[occurrence & FLAGS_MASK]) signpost = Math.max(signpost, worth[occurrence & TAGS]);
+      const occurrence = scratch[at];
+      if (occurrence >= from && occurrence < to) dwelling += Math.min(1, worthOf(occurrence, table));
+      if (IS_SIGNPOST[occurrence & FLAGS_MASK]) signpost = Math.max(signpost, worthOf(occurrence, table));
     }
     const { manner } = this.plan;
     const sum =
@@ -105,23 +105,22 @@ class Reader {
 
   /** Of a word to the one before it in the query. */
   private nearness(step: number): number {
-    const { occurrences } = scratch;
     const start = this.bounds[step - 1];
     const middle = this.bounds[step];
     const end = this.bounds[step + 1];
     if (start === middle) return 0;
     const before = this.steps[step - 1];
     const own = this.steps[step];
-    const worth = worthOf(own);
+    const table = tableOf(own);
     let adjacent = 0;
     let near = 0;
     for (let at = middle, next = start; at < end; at++) {
-      const position = occurrences[at] >> READ_SHIFT;
-      while (next < middle && occurrences[next] >> READ_SHIFT < position) next++;
-      const gap = next > start ? position - (occurrences[next - 1] >> READ_SHIFT) : NEAR + 1;
-      if (gap <= NEAR && gap <= own.place - before.place) adjacent += worth[occurrences[at] & TAGS];
-      if (gap <= NEAR || (next < middle && (occurrences[next] >> READ_SHIFT) - position <= NEAR))
-        near += worth[occurrences[at] & TAGS];
+      const position = scratch[at] >> READ_SHIFT;
+      while (next < middle && scratch[next] >> READ_SHIFT < position) next++;
+      const gap = next > start ? position - (scratch[next - 1] >> READ_SHIFT) : NEAR + 1;
+      if (gap <= NEAR && gap <= own.place - before.place) adjacent += worthOf(scratch[at], table);
+      if (gap <= NEAR || (next < middle && (scratch[next] >> READ_SHIFT) - position <= NEAR))
+        near += worthOf(scratch[at], table);
     }
     const { manner } = this.plan;
     const closeness = manner.adjacent * saturate(adjacent, 1) + manner.near * saturate(near, 1);
@@ -131,45 +130,41 @@ class Reader {
   /** Weighs the surroundings of each occurrence of one word. Returns the weight of the best that can be shown. */
   private seekBestPlace(pivot: number, reading: Reading, bestShownBefore: number): number {
     const { steps, bounds } = this;
-    const { occurrences } = scratch;
     const start = bounds[pivot];
-    const end = bounds[pivot + 1];
-    if (end > surroundings.length) surroundings = new Float64Array(occurrences.length);
-    const places = surroundings;
+    const end = Math.min(bounds[pivot + 1], start + places.length);
     const { weight } = steps[pivot];
-    const worth = worthOf(steps[pivot]);
-    for (let at = start; at < end; at++) places[at] = weight * worth[occurrences[at] & TAGS];
+    const table = tableOf(steps[pivot]);
+    for (let at = start; at < end; at++) places[at - start] = weight * worthOf(scratch[at], table);
     for (let step = 0; step < steps.length; step++) {
-      if (step !== pivot && bounds[step] < bounds[step + 1]) this.addWeightAround(step, start, end, places);
+      if (step !== pivot && bounds[step] < bounds[step + 1]) this.addWeightAround(step, start, end);
     }
     let bestShown = bestShownBefore;
     for (let at = start; at < end; at++) {
-      if (places[at] <= bestShown) continue;
-      if (places[at] > reading.bestPlace) reading.bestPlace = places[at];
-      if ((occurrences[at] & FIELD_MASK) >= FIELD.title) continue;
-      bestShown = places[at];
-      reading.position = occurrences[at] >> READ_SHIFT;
+      if (places[at - start] <= bestShown) continue;
+      if (places[at - start] > reading.bestPlace) reading.bestPlace = places[at - start];
+      if ((scratch[at] & FIELD_MASK) >= FIELD.title) continue;
+      bestShown = places[at - start];
+      reading.position = scratch[at] >> READ_SHIFT;
     }
     return bestShown;
   }
 
   /** What a word adds to some occurrences of another, by the better of its own nearest on either side. */
-  private addWeightAround(step: number, start: number, end: number, places: Float64Array): void {
-    const { occurrences } = scratch;
+  private addWeightAround(step: number, start: number, end: number): void {
     const first = this.bounds[step];
     const last = this.bounds[step + 1] - 1;
-    const worth = worthOf(this.steps[step]);
+    const table = tableOf(this.steps[step]);
     const reach = WEIGHTS.placeReach;
     const weight = this.steps[step].weight * reach;
     for (let at = start, next = first; at < end; at++) {
-      const position = occurrences[at] >> READ_SHIFT;
-      while (next <= last && occurrences[next] >> READ_SHIFT < position) next++;
-      const before = occurrences[Math.max(next - 1, first)];
-      const after = occurrences[Math.min(next, last)];
-      const ofBefore = worth[before & TAGS] / (reach + Math.abs(position - (before >> READ_SHIFT)));
-      const ofAfter = worth[after & TAGS] / (reach + Math.abs(position - (after >> READ_SHIFT)));
+      const position = scratch[at] >> READ_SHIFT;
+      while (next <= last && scratch[next] >> READ_SHIFT < position) next++;
+      const before = scratch[Math.max(next - 1, first)];
+      const after = scratch[Math.min(next, last)];
+      const ofBefore = worthOf(before, table) / (reach + Math.abs(position - (before >> READ_SHIFT)));
+      const ofAfter = worthOf(after, table) / (reach + Math.abs(position - (after >> READ_SHIFT)));
       // The greater of the two, with no branch.
-      places[at] += (weight * (ofBefore + ofAfter + Math.abs(ofBefore - ofAfter))) / 2;
+      places[at - start] += (weight * (ofBefore + ofAfter + Math.abs(ofBefore - ofAfter))) / 2;
     }
   }
 }

@@ -1,25 +1,29 @@
 import { MOST_BYTES_AN_OCCURRENCE } from "../../../schemas/records/tokens.js";
 import { LIKENESS, type List } from "../query/vocabulary.js";
-import { ByteReader, withRoom } from "../storage/bytes.js";
+import { ByteReader } from "../storage/bytes.js";
 import { OTHER_FORM, readOccurrences } from "../storage/positions.js";
 import type { PostingsCursor } from "../storage/postings.js";
 import type { Segment } from "../storage/segment.js";
 
-/** Searches are synchronous, so all readers write to one buffer. It may be replaced by a longer one at any read. */
-export const scratch = { occurrences: new Int32Array(4096) };
+/**
+ * Searches are synchronous, so all readers write to one buffer. It never grows, which lets V8 treat it as a constant, and
+ * what no page has reached takes no memory. A merge needs as much room again as it has filled.
+ */
+const ROOM = 2 ** 23;
+export const scratch = new Int32Array(2 * ROOM);
 
 const positions = new ByteReader();
 
-/** Merges two rising runs that lie side by side. There must be room for a copy of the second one past its end. */
-function mergeRuns(values: Int32Array, start: number, middle: number, end: number): void {
+/** Merges two rising runs that lie side by side. */
+function mergeRuns(start: number, middle: number, end: number): void {
   const shift = end - middle;
-  for (let at = middle; at < end; at++) values[at + shift] = values[at];
+  for (let at = middle; at < end; at++) scratch[at + shift] = scratch[at];
   let first = middle - 1;
   let to = end - 1;
   for (let second = end + shift - 1; second >= end; second--) {
-    const value = values[second];
-    while (first >= start && values[first] > value) values[to--] = values[first--];
-    values[to--] = value;
+    const value = scratch[second];
+    while (first >= start && scratch[first] > value) scratch[to--] = scratch[first--];
+    scratch[to--] = value;
   }
 }
 
@@ -60,13 +64,11 @@ export class OccurrenceReader {
       if (likeness < this.leastLikeness) continue;
       // A long run that is not needed whole is not fetched whole.
       const bytes = Math.min(cursor.positionsBytes, MOST_BYTES_AN_OCCURRENCE * most);
-      if (end + 2 * bytes > scratch.occurrences.length)
-        scratch.occurrences = withRoom(scratch.occurrences, end + 2 * bytes);
       const middle = end;
       const tag = likeness === LIKENESS.otherForm ? OTHER_FORM : 0;
       this.segment.file.open(cursor.positionsAt, bytes, positions);
-      end = readOccurrences(positions, bytes, scratch.occurrences, middle, middle + most, tag);
-      if (middle > start) mergeRuns(scratch.occurrences, start, middle, end);
+      end = readOccurrences(positions, bytes, scratch, middle, Math.min(ROOM, middle + most), tag);
+      if (middle > start) mergeRuns(start, middle, end);
     } while (cursor.nextForm());
     return end;
   }

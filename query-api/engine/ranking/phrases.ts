@@ -20,16 +20,15 @@ function hasPhrase(words: Word[], row: number, inTitle: boolean): boolean {
     let starts = 0;
     for (let word = 0; word < words.length && (word === 0 || starts > 0); word++) {
       const end = words[word].reader.read(row, starts, most);
-      const values = scratch.occurrences;
       cut ||= end - starts >= most;
       let kept = 0;
       for (let at = starts, next = 0; at < end; at++) {
-        if (inTitle ? (values[at] & FIELD_MASK) !== FIELD.title : values[at] & PIECE) continue;
-        const start = (values[at] >> READ_SHIFT) - words[word].offset;
-        while (next < starts && values[next] < start) next++;
-        if (word > 0 && (next === starts || values[next] !== start)) continue;
+        if (inTitle ? (scratch[at] & FIELD_MASK) !== FIELD.title : scratch[at] & PIECE) continue;
+        const start = (scratch[at] >> READ_SHIFT) - words[word].offset;
+        while (next < starts && scratch[next] < start) next++;
+        if (word > 0 && (next === starts || scratch[next] !== start)) continue;
         if (word > 0) next++;
-        values[kept++] = start;
+        scratch[kept++] = start;
       }
       starts = kept;
     }

@@ -6,8 +6,6 @@ export const PAGE_BYTES = 1 << PAGE_BITS;
 export const SLACK = 4;
 export const pagesFor = (bytes: number): number => Math.ceil(bytes / PAGE_BYTES);
 
-/** The first frames are lent out, for ranges that cross pages and must be put together. */
-const LENT_FRAMES = pagesFor(2 << 20);
 /** Places must stay below 2^31. */
 const MOST_FRAMES = pagesFor(2000 << 20);
 const USED_AGAIN = 1;
@@ -24,8 +22,7 @@ export class PageCache {
   private stamps = new Int32Array(0);
   private pages = new Int32Array(0);
   private readonly tables: (Int32Array | undefined)[] = [];
-  private hand = LENT_FRAMES;
-  private lent = 0;
+  private hand = 0;
   private turn = 2;
   private fullAt = 0;
 
@@ -35,22 +32,21 @@ export class PageCache {
 
   /** Only between turns. Growing copies the cache, so it waits until it is worth a quarter more. */
   growTo(bytes: number): void {
-    const frames = Math.min(MOST_FRAMES, LENT_FRAMES + pagesFor(bytes));
-    if (frames < 1.25 * this.frames) return;
+    const frames = Math.min(MOST_FRAMES, pagesFor(bytes));
+    if (frames <= 1.25 * this.frames) return;
     const larger = Buffer.allocUnsafeSlow(frames * PAGE_BYTES + SLACK);
     this.bytes.copy(larger, 0, 0, this.tables.length * PAGE_BYTES);
     this.bytes = larger;
     this.words = viewOf(larger);
     this.stamps = withRoom(this.stamps, frames);
     this.pages = withRoom(this.pages, frames);
-    this.hand = Math.max(LENT_FRAMES, this.tables.length);
+    this.hand = this.tables.length;
     this.frames = frames;
   }
 
   /** Ends the life of every range that is open. */
   nextTurn(): void {
     this.turn = (this.turn + 2) & 0x3fffffff || 2;
-    this.lent = 0;
   }
 
   /** Gives the frame's place in `bytes`. */
@@ -62,8 +58,8 @@ export class PageCache {
   /** A frame that holds nothing, or -1 if this turn has used them all. */
   vacate(): number {
     const { stamps, tables, turn } = this;
-    for (let steps = this.fullAt === turn ? 0 : 2 * (this.frames - LENT_FRAMES); steps > 0; steps--) {
-      const frame = this.hand < this.frames ? this.hand : LENT_FRAMES;
+    for (let steps = this.fullAt === turn ? 0 : 2 * this.frames; steps > 0; steps--) {
+      const frame = this.hand < this.frames ? this.hand : 0;
       this.hand = frame + 1;
       const stamp = stamps[frame];
       stamps[frame] = stamp & ~USED_AGAIN;
@@ -85,12 +81,5 @@ export class PageCache {
     this.stamps[frame] = this.turn;
     table[page] = frame + 1;
     return frame << PAGE_BITS;
-  }
-
-  /** The place of some bytes that are the caller's for this turn, or -1. */
-  lend(bytes: number): number {
-    if (this.lent + bytes > LENT_FRAMES * PAGE_BYTES) return -1;
-    this.lent += bytes;
-    return this.lent - bytes;
   }
 }

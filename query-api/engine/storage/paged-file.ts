@@ -1,6 +1,6 @@
-import { closeSync, fstatSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { crc32 } from "node:zlib";
-import { type ByteReader, ByteWriter } from "./bytes.js";
+import type { ByteReader } from "./bytes.js";
 import { PAGE_BITS, PAGE_BYTES, type PageCache, pagesFor, SLACK } from "./page-cache.js";
 
 /** A file of the serving index is missing, cut short or damaged. The cure is to clear the index and build it again. */
@@ -8,9 +8,9 @@ export class CorruptIndex extends Error {
   override name = "CorruptIndex";
 }
 
-const FLUSH_BYTES = 256 << 10;
-const SCANNED_BYTES = 64 << 10;
-/** The length of the data, and a checksum of the pages' checksums. */
+/** How much is read at once where a file is read from start to end. */
+export const SCANNED_BYTES = 64 << 10;
+/** A file is its data, each page's checksum, and then the length of the data and a checksum of the checksums. */
 const TRAILER_BYTES = 8;
 
 /** Points a reader at a range of a file, which is followed by `SLACK` bytes of no meaning. */
@@ -90,30 +90,24 @@ export class PagedFile implements Ranges {
   }
 
   private gather(start: number, length: number, reader: ByteReader): ByteReader {
-    const { cache } = this;
-    const room = cache.lend(length);
-    if (room < 0) return reader.point(this.pagesAround(start, length), start % PAGE_BYTES);
+    const whole = Buffer.allocUnsafe(length + SLACK);
     for (let done = 0; done < length; ) {
       const skipped = (start + done) % PAGE_BYTES;
-      const piece = Math.min(length - done, PAGE_BYTES - skipped);
       const place = this.placeOf((start + done) >>> PAGE_BITS);
-      if (place < 0) cache.bytes.set(this.readOnce(start + done, piece), room + done);
-      else cache.bytes.copyWithin(room + done, place + skipped, place + skipped + piece);
+      const piece = place < 0 ? length - done : Math.min(length - done, PAGE_BYTES - skipped);
+      if (place < 0) whole.set(this.readOnce(start + done, piece), done);
+      else whole.set(new Uint8Array(this.cache.words.buffer, place + skipped, piece), done);
       done += piece;
     }
-    return reader.point(cache.bytes, room, cache.words);
-  }
-
-  private pagesAround(start: number, length: number): Buffer {
-    const pages = pagesFor((start % PAGE_BYTES) + length);
-    const bytes = Buffer.allocUnsafeSlow(pages * PAGE_BYTES + SLACK);
-    this.readPages(start >>> PAGE_BITS, pages, bytes);
-    return bytes;
+    return reader.point(whole);
   }
 
   /** For what is read once and would only push other pages out of the cache. */
   readOnce(start: number, length: number): Buffer {
-    return this.pagesAround(start, length).subarray(start % PAGE_BYTES, (start % PAGE_BYTES) + length);
+    const skipped = start % PAGE_BYTES;
+    const bytes = Buffer.allocUnsafeSlow(pagesFor(skipped + length) * PAGE_BYTES);
+    this.readPages(start >>> PAGE_BITS, bytes.length / PAGE_BYTES, bytes);
+    return bytes.subarray(skipped, skipped + length);
   }
 
   verify(): void {
@@ -123,75 +117,5 @@ export class PagedFile implements Ranges {
 
   close(): void {
     closeSync(this.descriptor);
-  }
-}
-
-/** Reads a file from start to end through one buffer. What it opens is valid until a range outside of it is opened. */
-export class Scanner implements Ranges {
-  private readonly window = new ByteWriter();
-  private start = 0;
-  private end = 0;
-
-  constructor(private readonly file: PagedFile) {}
-
-  open(start: number, length: number, reader: ByteReader): ByteReader {
-    const { window } = this;
-    if (start < this.start || start + length > this.end) {
-      this.start = start - (start % PAGE_BYTES);
-      const pages = pagesFor(Math.min(this.file.length, start + Math.max(length, SCANNED_BYTES)) - this.start);
-      window.reserve(pages * PAGE_BYTES + SLACK);
-      this.end = this.start + this.file.readPages(this.start / PAGE_BYTES, pages, window.buffer);
-    }
-    return reader.point(window.buffer, start - this.start, window.words);
-  }
-}
-
-export class PagedFileWriter {
-  private readonly descriptor: number;
-  private readonly pending = new ByteWriter();
-  private readonly checksums = new ByteWriter();
-  private flushed = 0;
-
-  constructor(private readonly path: string) {
-    this.descriptor = openSync(path, "w");
-  }
-
-  get length(): number {
-    return this.flushed + this.pending.length;
-  }
-
-  write(source: Uint8Array, start = 0, end = source.length): void {
-    this.pending.bytes(source, start, end);
-    if (this.pending.length >= FLUSH_BYTES) this.flush(this.pending.length - (this.pending.length % PAGE_BYTES));
-  }
-
-  /** Pads the file so that a typed array can be laid over what comes next. */
-  align(): void {
-    this.write(new Uint8Array(-this.length & 7));
-  }
-
-  private flush(bytes: number): void {
-    const { buffer, length } = this.pending;
-    for (let at = 0; at < bytes; at += PAGE_BYTES) {
-      this.checksums.uint32(crc32(buffer.subarray(at, Math.min(at + PAGE_BYTES, bytes))));
-    }
-    writeFileSync(this.descriptor, buffer.subarray(0, bytes));
-    buffer.copyWithin(0, bytes, length);
-    this.pending.length -= bytes;
-    this.flushed += bytes;
-  }
-
-  finish(): void {
-    this.flush(this.pending.length);
-    const checksum = crc32(this.checksums.view());
-    this.checksums.uint32(this.flushed);
-    this.checksums.uint32(checksum);
-    writeFileSync(this.descriptor, this.checksums.view());
-    closeSync(this.descriptor);
-  }
-
-  abandon(): void {
-    closeSync(this.descriptor);
-    rmSync(this.path, { force: true });
   }
 }

@@ -1,8 +1,8 @@
 import { ByteWriter } from "../storage/bytes.js";
 import { BLOCK_KEYS, type DictionaryLayout } from "../storage/dictionary.js";
-import type { PagedFileWriter } from "../storage/paged-file.js";
 import { type Extent, SKIP_BYTES } from "../storage/postings.js";
 import { withPopularity } from "../storage/sketch.js";
+import type { PagedFileWriter } from "./paged-file-writer.js";
 
 export class DictionaryWriter {
   private readonly blocks = new ByteWriter();

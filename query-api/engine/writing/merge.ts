@@ -1,8 +1,8 @@
 import { ByteReader } from "../storage/bytes.js";
 import { compare, DictionaryCursor } from "../storage/dictionary.js";
-import { Scanner } from "../storage/paged-file.js";
 import { END, type Extent, PostingsCursor } from "../storage/postings.js";
 import { PAGE_ROW, ROW_WIDTH, type Segment } from "../storage/segment.js";
+import { Scanner } from "./scanner.js";
 import type { SegmentWriter } from "./segment-writer.js";
 
 /** A merge offers to pause after about this many bytes of postings. */

@@ -1,6 +1,6 @@
 import { ByteWriter, withRoom } from "../storage/bytes.js";
-import type { PagedFileWriter } from "../storage/paged-file.js";
 import { BLOCK_PAGES, type Extent, SKIP_BYTES, WIDEST, WIDTH_AT, WIDTHS_BYTES } from "../storage/postings.js";
+import type { PagedFileWriter } from "./paged-file-writer.js";
 
 const [STEP, FORM, TEXT, LABEL, LENGTH, FIELDS] = [0, 1, 2, 3, 4, 5];
 const MOST_BYTES_A_POSTING = 12;

@@ -1,8 +1,8 @@
 import { ByteWriter, withRoom } from "../storage/bytes.js";
 import { sharesList } from "../storage/keys.js";
-import { PagedFileWriter } from "../storage/paged-file.js";
 import { type Footer, type Kind, ROW_WIDTH, segmentPath } from "../storage/segment.js";
 import { DictionaryWriter } from "./dictionary-writer.js";
+import { PagedFileWriter } from "./paged-file-writer.js";
 import { PostingsWriter } from "./postings-writer.js";
 
 /** Of each form of the list in hand: where its key ends, its sketch, and how many pages have it. */

@@ -1,7 +1,7 @@
 import type { PageTokens } from "../../../schemas/records/tokens.js";
 import { ByteWriter } from "../storage/bytes.js";
-import type { PagedFileWriter } from "../storage/paged-file.js";
 import { HEAD_BYTES } from "../storage/stored-page.js";
+import type { PagedFileWriter } from "./paged-file-writer.js";
 import type { TextCoder } from "./text-coder.js";
 
 /** A snippet costs the same on a page of any length, since no more than this is walked to find it. */
