@@ -1,5 +1,6 @@
 import type { SearchSettings } from "../../schemas/settings/search.js";
 import { latinStemmerOf } from "../../text/analysis/stem.js";
+import { Cells, DOUBLES, FACTOR, LENGTH } from "./cells.js";
 import { boostedRows } from "./ranking/boosts.js";
 import { standingFactor } from "./ranking/formulas.js";
 import { WEIGHTS } from "./ranking/weights.js";
@@ -36,7 +37,7 @@ class Totals {
 export class PageTable {
   slots = 0;
   access = new Uint8Array(0);
-  length = new Float32Array(0);
+  readonly cells = new Cells();
   publishedAt = new Float64Array(0);
   /** The URL's id, as far as a double holds it. It breaks ties. */
   id = new Float64Array(0);
@@ -47,8 +48,6 @@ export class PageTable {
   boost = new Float32Array(0);
   /** Below 1 for a page that takes seconds to load. */
   speed = new Float32Array(0);
-  /** The product of those three. */
-  factor = new Float64Array(0);
   readonly profiles: Profile[] = [
     { host: "", language: "", country: "", fileType: "", slowness: 0, restricted: false, removed: true },
   ];
@@ -78,12 +77,13 @@ export class PageTable {
       this.catalog.add(opened);
       if (segment.kind === "ranks") this.takeRanks(opened);
     }
-    for (const slot of slots) this.factor[slot] = this.standing[slot] * this.boost[slot] * this.speed[slot];
+    for (const slot of slots)
+      this.cells.doubles[DOUBLES * slot + FACTOR] = this.standing[slot] * this.boost[slot] * this.speed[slot];
   }
 
   private grow(slots: number): void {
     this.access = withRoom(this.access, slots);
-    this.length = withRoom(this.length, slots);
+    this.cells.grow(slots);
     this.publishedAt = withRoom(this.publishedAt, slots);
     this.id = withRoom(this.id, slots);
     this.profile = withRoom(this.profile, slots);
@@ -91,7 +91,6 @@ export class PageTable {
     this.standing = withRoom(this.standing, slots).fill(1, this.slots, slots);
     this.boost = withRoom(this.boost, slots);
     this.speed = withRoom(this.speed, slots);
-    this.factor = withRoom(this.factor, slots);
     this.slots = slots;
   }
 
@@ -107,7 +106,7 @@ export class PageTable {
       const slot = segment.slots[row];
       if (slot < 0) continue;
       this.profile[slot] = profiles[table[at + PAGE_ROW.profile]];
-      this.length[slot] = table[at + PAGE_ROW.length];
+      this.cells.doubles[DOUBLES * slot + LENGTH] = table[at + PAGE_ROW.length];
       this.publishedAt[slot] = table[at + PAGE_ROW.publishedAt];
       this.id[slot] = table[at + ROW.idHigh] * 2 ** 32 + table[at + ROW.idLow];
       this.speed[slot] = 1 - WEIGHTS.slowness * this.profiles[this.profile[slot]].slowness;
@@ -151,7 +150,7 @@ export class PageTable {
     for (let audience = this.access[slot]; audience > 0; audience--) {
       const totals = this.totals[audience as Audience];
       totals.pages += sign;
-      totals.totalLength += sign * this.length[slot];
+      totals.totalLength += sign * this.cells.doubles[DOUBLES * slot + LENGTH];
       totals.pagesByLanguage.set(language, (totals.pagesByLanguage.get(language) ?? 0) + sign);
       const view = this.viewOf(segment, audience as Audience);
       view.rows += sign;

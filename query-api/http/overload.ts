@@ -3,7 +3,6 @@ import { tryLater } from "./problem.js";
 /** For this long after the thread had nothing to do, work starts at once, which is cheaper. */
 const DIRECT_MS = 5;
 const LEAST_SLICE_MS = 1;
-const MOST_AT_ONCE = 8;
 const LONGEST_INTAKE_MS = 10;
 /** A connection that one turn accepts is read only in the next. */
 const QUIET_TURNS = 2;
@@ -28,8 +27,6 @@ export class WorkQueue {
   /** How many may wait. It has no bound until some have waited too long, which shows what the thread can do. */
   private room = Number.POSITIVE_INFINITY;
   private isWorking = false;
-  /** Quick work goes through each step together, while that step's code is in the processor's cache. */
-  private atOnce = 1;
   private started = 0;
   private quietTurns = 0;
   private intakeSince = 0;
@@ -68,13 +65,10 @@ export class WorkQueue {
 
     // Answering gets at least as much time as taking in and refusing did.
     const until = now + Math.max(LEAST_SLICE_MS, intakeMs);
-    while (now < until && this.waiting.length > 0) {
-      const [began, count] = [now, Math.min(this.waiting.length, this.atOnce)];
-      for (let started = 0; started < count; started++) this.startNext(now);
-      // Lets their answers go out before the next begin.
+    for (; now < until && this.waiting.length > 0; now = performance.now()) {
+      this.startNext(now);
+      // Lets its answer go out before the next begins.
       await new Promise((resolve) => process.nextTick(resolve));
-      now = performance.now();
-      this.atOnce = Math.max(1, Math.min(MOST_AT_ONCE, Math.floor((count * LEAST_SLICE_MS) / (now - began))));
     }
     if (this.waiting.length > 0) return this.takeIn(now);
     this.isWorking = false;

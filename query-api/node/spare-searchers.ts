@@ -6,7 +6,7 @@ import { Spare } from "./spare.js";
 /** Searches in a row with no rest between them: after a few, others are waiting; after many, that is no accident. */
 const UNRESTED = { toShare: 2, toStart: 100 };
 /** Enough that a thread is not left idle while this one is busy with requests and searches of its own. */
-const IN_HAND = 6;
+const IN_HAND = 8;
 const UNUSED_MS = 60_000;
 
 /**

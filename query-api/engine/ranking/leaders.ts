@@ -1,3 +1,4 @@
+import { DOUBLES, FACTOR, INTEGERS, MASK, SUM } from "../cells.js";
 import { withRoom } from "../storage/bytes.js";
 import type { Keyed } from "./best.js";
 import type { Merge } from "./matcher.js";
@@ -37,8 +38,10 @@ function replaceLowest(score: number, depth: number): void {
  * The candidates that match by the words added so far: all of them or, given a depth, those that come near so many of
  * the best. `atLeast` is how many matches are known without counting. It is valid until the next call.
  */
-export function leadersOf({ tally, scorer, filter }: Merge, atLeast: number, depth = 0): Matches {
-  const { candidates, masks, sums, size } = tally;
+export function leadersOf({ tally, scorer, filter, table }: Merge, atLeast: number, depth = 0): Matches {
+  const { candidates, size } = tally;
+  const { doubles, integers } = table.cells;
+  const { mostPreference } = filter;
   slots = withRoom(slots, size);
   keys = withRoom(keys, size);
   highest = withRoom(highest, depth).fill(0, 0, depth);
@@ -48,11 +51,13 @@ export function leadersOf({ tally, scorer, filter }: Merge, atLeast: number, dep
   let threshold = 0;
   for (let at = 0; at < size; at++) {
     const slot = candidates[at];
-    const most = scorer.mostFor(slot, sums[slot], masks[slot]);
+    const sum = doubles[DOUBLES * slot + SUM];
+    const mask = integers[INTEGERS * slot + MASK];
+    const most = scorer.score(sum, mask, doubles[DOUBLES * slot + FACTOR] * mostPreference);
     if ((most < threshold && uncounted <= 0) || most === 0 || !filter.passes(slot)) continue;
     uncounted--;
     total++;
-    const score = scorer.score(sums[slot], masks[slot], scorer.standing(slot));
+    const score = scorer.score(sum, mask, scorer.standing(slot));
     if (score < threshold) continue;
     slots[kept] = slot;
     keys[kept++] = score;

@@ -113,6 +113,6 @@ export function scoresOfWords({ plan, scorer, tally }: Merge, slot: number): [Pl
     tally.clear();
     tally.admit(slot, 0);
     tally.addWord(word, scorer, ADMITS.none);
-    return [word, tally.sums[slot]];
+    return [word, tally.sumOf(slot)];
   });
 }

@@ -80,7 +80,7 @@ export function shortlist(search: Search) {
 function guestsBeside({ table, scorer, tally }: Search, found: Keyed, best: number[]): number[] {
   const last = best.at(-1);
   if (last === undefined) return [];
-  const least = scorer.nearly(scorer.score(tally.sums[last], tally.masks[last], scorer.standing(last)));
+  const least = scorer.nearly(scorer.score(tally.sumOf(last), tally.maskOf(last), scorer.standing(last)));
   return guestsOf(table, found, best, least);
 }
 
@@ -97,8 +97,8 @@ function leastPlace({ steps, manner }: Plan, mask: number, reading: Reading): nu
 }
 
 function scored({ plan, scorer, tally }: Search, slot: number, reading: Reading, isSayer: boolean): Ranked {
-  const mask = tally.masks[slot];
-  const sum = tally.sums[slot];
+  const mask = tally.maskOf(slot);
+  const sum = tally.sumOf(slot);
   const standing = scorer.standing(slot);
   const saying = isSayer ? scorer.lead + scorer.mostScore : 0;
   const factor = scorer.matchFactor(mask) * standing;
@@ -123,14 +123,14 @@ export const dateKeyOf = ({ table, scorer }: Search, slot: number, mask: number,
 function keyByDate(search: Search, { slots, keys, count }: Keyed): void {
   const now = Date.now();
   for (let at = 0; at < count; at++) {
-    keys[at] = dateKeyOf(search, slots[at], search.tally.masks[slots[at]], keys[at], now);
+    keys[at] = dateKeyOf(search, slots[at], search.tally.maskOf(slots[at]), keys[at], now);
   }
 }
 
 function bestSayers({ plan, table, tally }: Search, found: Keyed, depth: number): number[] {
   const { saying } = plan;
   if (!saying) return [];
-  const likely = subset(found, (slot) => (tally.masks[slot] & saying.mask) === saying.mask);
+  const likely = subset(found, (slot) => (tally.maskOf(slot) & saying.mask) === saying.mask);
   return bestPassing(likely, table.id, depth, (some) => {
     const holders = pagesWith(saying.phrase, passingPhrases(plan, some, table.catalog), table.catalog);
     return some.filter((slot) => holders.has(slot));

@@ -1,3 +1,4 @@
+import { DOUBLES, FACTOR } from "../cells.js";
 import type { PageTable } from "../page-table.js";
 import type { Filter } from "../query/filter.js";
 import { meets, type Need, type Plan } from "../query/plan.js";
@@ -108,7 +109,7 @@ export class Scorer {
   }
 
   standing(slot: number): number {
-    return this.table.factor[slot] * this.filter.preference(slot);
+    return this.table.cells.doubles[DOUBLES * slot + FACTOR] * this.filter.preference(slot);
   }
 
   /** The lowest score that the bonus for variety can lift to this one. */
@@ -121,11 +122,6 @@ export class Scorer {
   score(words: number, mask: number, standing: number): number {
     const at = this.placeOf(mask);
     return words * factors[at] * standing + leads[at];
-  }
-
-  /** A page's score or a little more, which is quicker to tell. */
-  mostFor(slot: number, words: number, mask: number): number {
-    return this.score(words, mask, this.table.factor[slot] * this.filter.mostPreference);
   }
 }
 

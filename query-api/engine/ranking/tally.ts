@@ -1,3 +1,4 @@
+import { DOUBLES, INTEGERS, LENGTH, MASK, SUM, TEXT } from "../cells.js";
 import type { PageTable } from "../page-table.js";
 import type { PlannedWord } from "../query/plan.js";
 import type { List } from "../query/vocabulary.js";
@@ -7,53 +8,51 @@ import type { Kind, Segment } from "../storage/segment.js";
 import type { Scorer } from "./scorer.js";
 import { rowsBySegment } from "./selection.js";
 
-/** Beside the bits of a page's words: it was let in by name, or it may not be a result, which makes its mask negative. */
-const NAMED = 1 << 30;
+/** Makes a page's mask negative, and so the page no result. */
 const BARRED = 1 << 31;
 /** Which of a word's pages become candidates, as the least weight that they must have in labels. Any anchor will do too. */
 export const ADMITS = { all: 0, labelled: 1, none: 2 ** 30 - 1 };
 export type Admits = number;
 
 /** Skipping through a list beats reading it once it is this many times as long as its segment's candidates are many. */
-const SKIP_RATIO = 12;
+const SKIP_RATIO = 20;
 /** Past this share of all slots, it is quicker to wipe them all than to pick out the candidates. */
-const WIPED_SHARE = 1 / 8;
+const WIPED_SHARE = 1 / 64;
+
+/** Of the pages of a batch that are in or are let in. */
+const keptSlots = new Int32Array(BLOCK_PAGES);
+const keptPlaces = new Int32Array(BLOCK_PAGES);
 
 /**
- * What one search has found so far, in arrays by slot that serve search after search. A page's text and its anchors lie
+ * What one search has found so far, in the pages' cells. A page's text and its anchors lie
  * in different segments, and meet here. Its loops let in every page, visible or not, since asking would cost more.
  */
 export class Tally {
-  /** The first `size` are the slots whose mask is not 0. */
+  /** The first `size` are the slots that are in. The cells of the others hold what an earlier search left. */
   candidates = new Int32Array(0);
   size = 0;
-  /** A bit for each of a page's words, and the sum of their scores. */
-  masks = new Int32Array(0);
-  sums = new Float64Array(0);
-  /** The weight in a page's text of the last word that it had. */
-  private texts = new Int32Array(0);
+  /** By slot, and apart from the cells, since most pages of a long list need nothing else. */
+  private isIn = new Uint8Array(0);
   private rows: Partial<Record<Kind, Map<Segment, number[]>>> = {};
 
   constructor(private readonly table: PageTable) {}
 
-  clear(): void {
-    const { candidates, masks, sums, size } = this;
-    const { slots } = this.table;
-    if (slots >= masks.length) {
-      this.masks = withRoom(new Int32Array(0), slots + 1);
-      this.sums = new Float64Array(this.masks.length);
-      this.texts = new Int32Array(this.masks.length);
-      this.candidates = new Int32Array(this.masks.length);
-    } else if (size > WIPED_SHARE * slots) {
-      masks.fill(0, 0, slots);
-      sums.fill(0, 0, slots);
-    } else for (let at = 0; at < size; at++) this.forget(candidates[at]);
-    this.keepFirst(0);
+  maskOf(slot: number): number {
+    return this.table.cells.integers[INTEGERS * slot + MASK];
   }
 
-  private forget(slot: number): void {
-    this.masks[slot] = 0;
-    this.sums[slot] = 0;
+  sumOf(slot: number): number {
+    return this.table.cells.doubles[DOUBLES * slot + SUM];
+  }
+
+  clear(): void {
+    const { candidates, isIn, size } = this;
+    const { slots } = this.table;
+    if (size > WIPED_SHARE * slots) isIn.fill(0);
+    else for (let at = 0; at < size; at++) isIn[candidates[at]] = 0;
+    this.isIn = withRoom(isIn, slots);
+    this.candidates = withRoom(candidates, slots + 1);
+    this.keepFirst(0);
   }
 
   private keepFirst(size: number): void {
@@ -62,10 +61,11 @@ export class Tally {
   }
 
   admit(slot: number, sum: number): void {
-    if (this.masks[slot] !== 0) return;
+    if (this.isIn[slot]) return;
+    this.isIn[slot] = 1;
     this.candidates[this.size++] = slot;
-    this.masks[slot] = NAMED;
-    this.sums[slot] = sum;
+    this.table.cells.integers[INTEGERS * slot + MASK] = 0;
+    this.table.cells.doubles[DOUBLES * slot + SUM] = sum;
   }
 
   /** None of a list's pages can become a result. */
@@ -83,7 +83,7 @@ export class Tally {
         const slot = slots[batchRows[at]];
         if (slot < 0 || (kind === "anchors" && batchLabels[at] === 0)) continue;
         this.admit(slot, 0);
-        this.masks[slot] |= flag;
+        this.table.cells.integers[INTEGERS * slot + MASK] |= flag;
       }
     }
   }
@@ -91,7 +91,7 @@ export class Tally {
   /** Adds a word's score to the candidates that have it, and to those of its other pages that it admits. */
   addWord(word: PlannedWord, scorer: Scorer, admits: Admits): void {
     if (admits === ADMITS.labelled)
-      for (const list of word.lists) if (list.segment.kind === "anchors") this.flag(list, scorer, NAMED);
+      for (const list of word.lists) if (list.segment.kind === "anchors") this.flag(list, scorer, 0);
     for (const list of word.lists) {
       const { segment } = list;
       const cursor = segment.cursor(list);
@@ -129,47 +129,58 @@ export class Tally {
   }
 
   private addTexts(slots: Int32Array, count: number, { bit, weight }: PlannedWord, scorer: Scorer, admits: Admits) {
-    const { candidates, masks, sums, texts } = this;
-    const { length } = this.table;
+    const { candidates, isIn } = this;
+    const { doubles, integers } = this.table.cells;
     let { size } = this;
+    let kept = 0;
+    // Neither loop branches on a page, so the processor can wait for many of their cells at once.
     for (let at = 0; at < count; at++) {
       const slot = slots[batchRows[at]];
       if (slot < 0) continue;
-      const mask = masks[slot];
-      if (mask === 0 && batchLabels[at] < admits) continue;
-      const text = batchTexts[at];
-      // It counts only if the mask was 0, which the processor could not guess.
+      keptSlots[kept] = slot;
+      keptPlaces[kept] = at;
+      kept += isIn[slot] | ((admits - 1 - batchLabels[at]) >>> 31);
+    }
+    for (let at = 0; at < kept; at++) {
+      const slot = keptSlots[at];
+      const text = batchTexts[keptPlaces[at]];
+      const wasIn = isIn[slot];
+      isIn[slot] = 1;
       candidates[size] = slot;
-      size = (size + (Math.clz32(mask) >> 5)) | 0;
-      masks[slot] = mask | bit;
-      texts[slot] = text;
-      sums[slot] += weight * (scorer.ofText(text, length[slot]) + scorer.ofLabel(batchLabels[at]));
+      size = (size + 1 - wasIn) | 0;
+      const own = Math.imul(INTEGERS, slot);
+      integers[own + MASK] = (integers[own + MASK] & -wasIn) | bit;
+      integers[own + TEXT] = text;
+      const cell = Math.imul(DOUBLES, slot);
+      const strength = scorer.ofText(text, doubles[cell + LENGTH]) + scorer.ofLabel(batchLabels[keptPlaces[at]]);
+      doubles[cell + SUM] = doubles[cell + SUM] * wasIn + weight * strength;
     }
     this.size = size;
   }
 
   private addAnchors(slots: Int32Array, count: number, { bit, weight }: PlannedWord, scorer: Scorer, admits: Admits) {
-    const { candidates, masks, sums, texts } = this;
+    const { doubles, integers } = this.table.cells;
     for (let at = 0; at < count; at++) {
       const slot = slots[batchRows[at]];
-      if (slot < 0 || (admits === ADMITS.none && masks[slot] === 0)) continue;
-      const text = masks[slot] & bit ? texts[slot] : 0;
+      if (slot < 0 || (!this.isIn[slot] && (admits === ADMITS.none || batchLabels[at] === 0))) continue;
+      this.admit(slot, 0);
+      const text = this.maskOf(slot) & bit ? integers[INTEGERS * slot + TEXT] : 0;
       // The words around links count only for a page that has them itself.
       const anchor = batchLabels[at] + (text > 0 ? batchTexts[at] : 0);
       if (anchor === 0) continue;
-      if (masks[slot] === 0) candidates[this.size++] = slot;
-      masks[slot] |= bit;
-      sums[slot] += weight * scorer.ofAnchor(anchor, text, this.table.length[slot]);
+      integers[INTEGERS * slot + MASK] |= bit;
+      doubles[DOUBLES * slot + SUM] += weight * scorer.ofAnchor(anchor, text, doubles[DOUBLES * slot + LENGTH]);
     }
   }
 
   /** Drops the candidates that cannot reach a score, even with `most` added to their sums and with more words. */
   dropBelow(threshold: number, scorer: Scorer, most: number, moreWords: number): void {
-    const { candidates, masks, sums, size } = this;
+    const { candidates, isIn, size } = this;
     let kept = 0;
     for (let at = 0; at < size; at++) {
       const slot = candidates[at];
-      if (scorer.mostFor(slot, sums[slot] + most, masks[slot] | moreWords) < threshold) this.forget(slot);
+      if (scorer.score(this.sumOf(slot) + most, this.maskOf(slot) | moreWords, scorer.standing(slot)) < threshold)
+        isIn[slot] = 0;
       else candidates[kept++] = slot;
     }
     this.keepFirst(kept);
