@@ -7,7 +7,8 @@ import type { Sql } from "./sql.js";
 
 /** Lends a client for one statement: of the embedded engine, or of a server. */
 export interface Connections {
-  use<T>(work: (client: ClickHouseClient) => Promise<T>): Promise<T>;
+  /** `insertedRows` is given for an insert, which may be given up on, since it can be made again. */
+  use<T>(work: (client: ClickHouseClient) => Promise<T>, insertedRows?: number): Promise<T>;
   /** The file comes in pieces, so that it need not be copied. */
   insertAvro(table: string, file: readonly Uint8Array[]): Promise<void>;
   /** True if no other process can write to the tables. */
@@ -59,9 +60,11 @@ export class Database {
     const { name, shape } = table;
     if (shape) return this.insertEncoded({ name, shape }, rows.map(shape.encode));
     if (rows.length === 0) return;
-    await this.use((client) => client.insert({ table: name, values: rows, format: "JSONEachRow" })).finally(() =>
-      this.inserts.set(table, (this.inserts.get(table) ?? 0) + 1),
+    const inserting = this.connections.use(
+      (client) => client.insert({ table: name, values: rows, format: "JSONEachRow" }),
+      rows.length,
     );
+    await translated(inserting).finally(() => this.inserts.set(table, (this.inserts.get(table) ?? 0) + 1));
   }
 
   /** Records go in as the topic carried them: nothing is decoded on this thread, and Avro is read faster than JSON. */

@@ -8,7 +8,7 @@ import { type Connections, SESSION_SETTINGS } from "./database.js";
 /** Each connection runs one statement at a time, on a thread of libuv's pool. */
 const CONNECTIONS = 8;
 /** An insert that has not returned by then is left to itself and made again, as every write may be. */
-const INSERT = { ms: 20_000, msPerMegabyte: 2_000 };
+const INSERT = { ms: 20_000, msPerMegabyte: 2_000, msPerRow: 1 };
 
 /** Compiling, logging and profiling each cost more than most of the pipeline's statements do. */
 const FRUGAL_SETTINGS = {
@@ -81,7 +81,11 @@ export async function embeddedConnections(path: string, { insertMs = INSERT.ms }
     await lend((client) => client.command({ query })).finally(() => file.close());
   }
   return {
-    use: (work) => queue.add(() => lend(work), { throwOnTimeout: true }),
+    use: (work, insertedRows) =>
+      queue.add(() => lend(work), {
+        timeout: insertedRows && insertMs + INSERT.msPerRow * insertedRows,
+        throwOnTimeout: true,
+      }),
     isExclusive: true,
     insertAvro: (table, avro) =>
       queue.add(() => insertThroughFile(table, avro), {
