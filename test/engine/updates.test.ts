@@ -53,6 +53,14 @@ describe("changes", () => {
   });
 });
 
+test("a total past 1,000 does not depend on the order in which pages came", async () => {
+  const pages = Array.from({ length: 1300 }, (_, n) => page(`${n}`, "", `mud ${"reed ".repeat(1 + (n >> 5))}`));
+  const indexes = [await testIndex(pages), await testIndex(pages.toReversed())];
+  const [one, other] = indexes.map(({ search }) => search("reed", { lang: "en" }));
+  expect(one).toEqual(other);
+  expect(one.total).toBeGreaterThan(1000);
+});
+
 test("restricted pages change nothing that a search without a token sees", async () => {
   const open = [page("1", "River notes", "salary of a ferryman"), page("2", "River maps", "maps and salaried staff")];
   const secret = page("https://intranet.test/3", "River merger", "salary acquisition", {

@@ -1,4 +1,5 @@
 import { characters } from "./characters.js";
+import { hashOf } from "./term-table.js";
 
 const MAX_TERM_LENGTH = 80;
 const MAX_TERM_BYTES = 3 * MAX_TERM_LENGTH;
@@ -37,3 +38,7 @@ export function spell(start: number, end: number): number {
 }
 
 export const termAt = (start: number, end: number): string => spelled.toString("utf8", 0, spell(start, end));
+
+// These two agree, within one process.
+export const hashOfSpan = (start: number, end: number): number => hashOf(spelled, 0, spell(start, end));
+export const hashOfTerm = (term: string): number => hashOf(spelled, 0, spelled.write(term));

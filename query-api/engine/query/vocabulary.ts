@@ -1,8 +1,8 @@
 import { fold } from "../../../text/analysis/fold.js";
 import { memo } from "../../../text/analysis/memo.js";
 import { stem, stemmerFor } from "../../../text/analysis/stem.js";
+import { hashOfTerm } from "../../../text/analysis/terms.js";
 import type { Audience, PageTable } from "../page-table.js";
-import { hashOfTerm } from "../results/snippets.js";
 import type { Entry } from "../storage/dictionary.js";
 import { stemmerOfKey, stemPrefix, termOfKey } from "../storage/keys.js";
 import type { Extent } from "../storage/postings.js";
@@ -25,9 +25,9 @@ export interface Postings {
   lists: List[];
   /** Of its forms, for marking them. */
   hashes: number[];
-  /** Visible pages with the word's commonest form, and with the very one that was typed. */
-  pages: number;
+  /** Visible pages with the very form that was typed, and with the commonest. */
   pagesAsTyped: number;
+  pages: number;
   /** The sum of that count over all forms, which adds up across slices. A trace where only anchors have the word. */
   frequency: number;
 }

@@ -65,5 +65,7 @@ export function leadersOf({ tally, scorer, filter, table }: Merge, atLeast: numb
     replaceLowest(score, depth);
     threshold = scorer.nearly(highest[0]) / SLACK;
   }
+  // What was counted past that depends on the order of the files.
+  if (depth > 0) total = Math.min(total, EXACT_TOTAL + 1);
   return { slots, keys, count: kept, total: Math.max(atLeast, total), threshold };
 }

@@ -24,8 +24,8 @@ const keptSlots = new Int32Array(BLOCK_PAGES);
 const keptPlaces = new Int32Array(BLOCK_PAGES);
 
 /**
- * What one search has found so far, in the pages' cells. A page's text and its anchors lie
- * in different segments, and meet here. Its loops let in every page, visible or not, since asking would cost more.
+ * What one search has found so far, in the pages' cells. A page's text and its anchors lie in different segments, and
+ * meet here. Pages are let in whether or not they pass the filter, which `leadersOf` asks only of those that matter.
  */
 export class Tally {
   /** The first `size` are the slots that are in. The cells of the others hold what an earlier search left. */

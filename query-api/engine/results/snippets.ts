@@ -1,6 +1,5 @@
 import { escapeUTF8 } from "entities";
-import { hashOf } from "../../../text/analysis/term-table.js";
-import { spell, spelled } from "../../../text/analysis/terms.js";
+import { hashOfSpan } from "../../../text/analysis/terms.js";
 import { SPAN, SPAN_KIND, spans } from "../../../text/analysis/tokens.js";
 import { ByteReader, ByteWriter, withRoom } from "../storage/bytes.js";
 import { BYTE_KINDS, type Codebook, FIRST_CODE, WORD } from "../storage/codebook.js";
@@ -24,8 +23,6 @@ const ESCAPES = Array.from({ length: 256 }, (_, byte) => {
 
 const passage = new ByteReader();
 const html = new ByteWriter();
-
-export const hashOfTerm = (term: string): number => hashOf(spelled, 0, spelled.write(term));
 
 /** Makes passages into HTML for a JSON string, with `<mark>` around the terms that are wanted. */
 export class Snippets {
@@ -95,7 +92,7 @@ export class Snippets {
       // A piece marks the whole word that it is in.
       let whole = span;
       while ((spans.flags(whole) & SPAN_KIND) === SPAN.piece && whole + 1 < count) whole++;
-      words.setInt32(at + HASH, hashOf(spelled, 0, spell(spans.start(span), spans.end(span))), true);
+      words.setInt32(at + HASH, hashOfSpan(spans.start(span), spans.end(span)), true);
       words.setInt32(at + FROM, this.offsets[spans.start(whole)], true);
       words.setInt32(at + TO, this.offsets[spans.end(whole)], true);
     }

@@ -6,7 +6,7 @@ import { CorruptIndex } from "./paged-file.js";
 
 /** Raise this with any change to the files, or to the weights that are folded into them. */
 const FORMAT = 7;
-export const MANIFEST_NAME = "manifest";
+const MANIFEST_NAME = "manifest";
 
 /** The one file that changes. Replacing it is the commit. */
 export interface Manifest {

@@ -2,14 +2,14 @@ import { ByteReader } from "./bytes.js";
 import { fromBinary } from "./keys.js";
 import type { PagedFile } from "./paged-file.js";
 
-// What a result shows of a page: its address, its title, a table of signposts, and its passages in the codebook's symbols.
+// What a result shows of a page: its address, its title, a table of milestones, and its passages in the codebook's symbols.
 // A passage starts with the step from the position of the one before it and, if it opens a section, that section's title
 // and fragment. All but the passages is stored as it stands in a JSON string.
 
 /** The lengths of the address, the title, the table and the passages. */
 export const HEAD_BYTES = 16;
-/** A passage's position, and where it and its section start among the passages. */
-export const SIGNPOST_BYTES = 12;
+/** A milestone is a passage's position, and where it and its section start among the passages. */
+const MILESTONE_BYTES = 12;
 /** The longest that a number can be. */
 const NUMBER_BYTES = 5;
 
@@ -48,10 +48,10 @@ export class StoredPage {
   /** Points a reader at the passage that holds a position, or else at the first. Returns the passage's length. */
   openPassage(position: number, into: ByteReader): number {
     if (this.end === this.passagesAt) return 0;
-    const signpost = this.signpostBefore(position);
-    let reached = signpost.int32();
-    let at = this.passagesAt + signpost.int32();
-    let sectionAt = this.passagesAt + signpost.int32();
+    const milestone = this.milestoneBefore(position);
+    let reached = milestone.int32();
+    let at = this.passagesAt + milestone.int32();
+    let sectionAt = this.passagesAt + milestone.int32();
     let length = -1;
     let start = 0;
     for (; at < this.end; at = start + length) {
@@ -72,15 +72,15 @@ export class StoredPage {
     return length;
   }
 
-  private signpostBefore(position: number): ByteReader {
+  private milestoneBefore(position: number): ByteReader {
     const { file, tableAt } = this;
     let low = 0;
-    for (let high = (this.passagesAt - tableAt) / SIGNPOST_BYTES - 1; low < high; ) {
+    for (let high = (this.passagesAt - tableAt) / MILESTONE_BYTES - 1; low < high; ) {
       const middle = (low + high + 1) >> 1;
-      if (file.open(tableAt + middle * SIGNPOST_BYTES, 4, reader).int32() <= position) low = middle;
+      if (file.open(tableAt + middle * MILESTONE_BYTES, 4, reader).int32() <= position) low = middle;
       else high = middle - 1;
     }
-    return file.open(tableAt + low * SIGNPOST_BYTES, SIGNPOST_BYTES, reader);
+    return file.open(tableAt + low * MILESTONE_BYTES, MILESTONE_BYTES, reader);
   }
 
   private readSection(start: number): void {

@@ -5,7 +5,7 @@ import type { PagedFileWriter } from "./paged-file-writer.js";
 import type { TextCoder } from "./text-coder.js";
 
 /** A snippet costs the same on a page of any length, since no more than this is walked to find it. */
-const BYTES_A_SIGNPOST = 384;
+const BYTES_A_MILESTONE = 384;
 const NEWLINE = 10;
 
 const [head, table, passages, passage, text] = Array.from({ length: 5 }, () => new ByteWriter());
@@ -38,7 +38,7 @@ function writePassages(page: PageTokens, coder: TextCoder): void {
     }
     if (start >= dueAt) {
       for (const value of [position, start, sectionAt]) table.uint32(value);
-      dueAt = start + BYTES_A_SIGNPOST;
+      dueAt = start + BYTES_A_MILESTONE;
     }
     const newline = lines.indexOf(NEWLINE, lineStart);
     const lineEnd = newline < 0 ? lines.length : newline;
