@@ -25,7 +25,8 @@ export interface Reader {
   maxBytes: number;
   /**
    * Called with one batch at a time, in each partition's order, and may take as long as it needs. The batch is
-   * committed once this resolves, and its values may then be overwritten. It rejects only when the reader is stopping, and then nothing is committed.
+   * committed once this resolves, and its values may then be overwritten. It rejects only when the reader is stopping,
+   * and then nothing is committed.
    */
   handle(batch: Delivered[]): Promise<void>;
   /** Asked after each batch that left no backlog: how long to let messages gather before the next one. */

@@ -72,6 +72,8 @@ function hitItem(hit: Hit, state: SearchState): Html {
   </li>`;
 }
 
+type ShownResult = SearchResult & { took_ms: number };
+
 function paging(state: SearchState, total: number): Content {
   const { page } = state;
   const last = Math.min(MAX_PAGE, Math.ceil(total / PAGE_SIZE));
@@ -106,13 +108,13 @@ function nothingFound(state: SearchState, total: number, filtered: boolean): Htm
   </ul></div>`;
 }
 
-function tally({ total, took_ms }: SearchResult & { took_ms: number }, page: number): string {
+function tally({ total, took_ms }: ShownResult, page: number): string {
   const count = total > EXACT_UP_TO ? `Over ${formatNumber(EXACT_UP_TO)}` : formatNumber(total);
   const time = took_ms < 10 ? Math.max(0.1, took_ms).toFixed(1) : Math.round(took_ms);
   return `${count} ${total === 1 ? "result" : "results"} in ${time} ms${page > 1 ? `, page ${page}` : ""}`;
 }
 
-export function resultsView(state: SearchState, result: SearchResult & { took_ms: number }): Html {
+export function resultsView(state: SearchState, result: ShownResult): Html {
   const { hits, total, searched_for } = result;
   const chips = activeFilters(state);
   const searched = { ...state, q: searched_for ?? state.q };

@@ -45,7 +45,7 @@ export function leadersOf({ tally, scorer, filter, table }: Merge, atLeast: numb
   slots = withRoom(slots, size);
   keys = withRoom(keys, size);
   highest = withRoom(highest, depth).fill(0, 0, depth);
-  let uncounted = atLeast > EXACT_TOTAL ? 0 : EXACT_TOTAL + 1;
+  const countsUpTo = atLeast > EXACT_TOTAL ? 0 : EXACT_TOTAL + 1;
   let kept = 0;
   let total = 0;
   let threshold = 0;
@@ -54,8 +54,7 @@ export function leadersOf({ tally, scorer, filter, table }: Merge, atLeast: numb
     const sum = doubles[DOUBLES * slot + SUM];
     const mask = integers[INTEGERS * slot + MASK];
     const most = scorer.score(sum, mask, doubles[DOUBLES * slot + FACTOR] * mostPreference);
-    if ((most < threshold && uncounted <= 0) || most === 0 || !filter.passes(slot)) continue;
-    uncounted--;
+    if ((most < threshold && total >= countsUpTo) || most === 0 || !filter.passes(slot)) continue;
     total++;
     const score = scorer.score(sum, mask, scorer.standing(slot));
     if (score < threshold) continue;

@@ -5,7 +5,10 @@ import type { ByteReader } from "./bytes.js";
 export const OTHER_FORM = 1 << POSITION_SHIFT;
 export const READ_SHIFT = POSITION_SHIFT + 1;
 
-/** Of a term's occurrences as its page's record had them. Fills `into` from `start` up to `limit` at the most, and returns where the occurrences end. */
+/**
+ * Reads a term's occurrences as its page's record had them. Fills `into` from `start` up to `limit` at the most, and
+ * returns where they end.
+ */
 export function readOccurrences(
   { buffer, at: first }: ByteReader,
   bytes: number,
