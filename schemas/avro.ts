@@ -28,6 +28,14 @@ export const enumeration = <const Symbols extends readonly string[]>(
   symbols: Symbols,
 ): Shape<Symbols[number]> => ({ schema: { type: "enum", name, symbols } });
 
+/** avsc encodes a record twice, first to learn its size, unless it is given room enough. */
+const room = Buffer.allocUnsafeSlow(1 << 20);
+
+function encode(type: avsc.Type, value: unknown): Buffer {
+  const end = type.encode(value, room);
+  return end >= 0 ? Buffer.from(room.subarray(0, end)) : type.toBuffer(value);
+}
+
 export interface RecordShape<T> extends Shape<T> {
   readonly type: avsc.Type;
   /** Bare Avro, without the registry's frame. */
@@ -53,7 +61,7 @@ export function record<Fields extends Record<string, Shape<unknown>>>(
   return {
     schema,
     type,
-    encode: (value) => type.toBuffer(value),
+    encode: (value) => encode(type, value),
     decode: (avro) => type.fromBuffer(Buffer.from(avro.buffer, avro.byteOffset, avro.byteLength)),
   };
 }

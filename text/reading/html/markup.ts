@@ -2,7 +2,8 @@ import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
 import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
 import { MAX_DEPTH, MAX_ELEMENTS, Unreadable } from "../limits.js";
 import { type AttributeName, type Attributes, attributeNames, blankAttributes } from "./attributes.js";
-import { type Tag, tagAt } from "./tags.js";
+import { CodeUnits } from "./code-units.js";
+import { knownTags, type Tag, unknownTag } from "./tags.js";
 
 /** Every `open` is matched by one `close`, innermost first, however broken the markup is. */
 export interface MarkupListener {
@@ -37,6 +38,7 @@ class Nesting implements TokenizerCallbacks {
 
   constructor(
     private readonly html: string,
+    private readonly units: CodeUnits,
     private readonly listener: MarkupListener,
   ) {}
 
@@ -46,6 +48,11 @@ class Nesting implements TokenizerCallbacks {
       this.nextAmpersand = found < 0 ? this.html.length : found;
     }
     return this.nextAmpersand < end;
+  }
+
+  private tagAt(start: number, end: number): Tag {
+    const known = knownTags.find(this.units, start, end);
+    return known ?? unknownTag(this.html.slice(start, end).toLowerCase(), this.unknownTags);
   }
 
   private depthOf(tag: Tag): number {
@@ -83,7 +90,7 @@ class Nesting implements TokenizerCallbacks {
   }
 
   onopentagname(start: number, end: number): void {
-    this.tag = tagAt(this.html, start, end, this.unknownTags);
+    this.tag = this.tagAt(start, end);
     while (this.given.length > 0) this.attributes[this.given.pop() as AttributeName] = undefined;
   }
   onopentagend(): void {
@@ -93,13 +100,13 @@ class Nesting implements TokenizerCallbacks {
     this.open(true);
   }
   onclosetag(start: number, end: number): void {
-    const tag = tagAt(this.html, start, end, this.unknownTags);
+    const tag = this.tagAt(start, end);
     const depth = tag.headingLevel ? this.innermost(tag.ends) : this.depthOf(tag);
     if (depth >= 0) this.closeFrom(depth);
     else if (tag.name === "p" || tag.name === "br") this.listener.space();
   }
   onattribname(start: number, end: number): void {
-    this.attributeName = attributeNames.find(this.html, start, end);
+    this.attributeName = attributeNames.find(this.units, start, end);
     this.attributeValue = "";
   }
   onattribdata(start: number, end: number): void {
@@ -114,16 +121,16 @@ class Nesting implements TokenizerCallbacks {
     this.given.push(name);
   }
   ontext(start: number, end: number): void {
-    const { html, listener } = this;
+    const { html, units, listener } = this;
     // The tokenizer gives a start of -1 for the rest of a tag that the page's end cuts short.
     if (start < 0) return;
     let first = start;
-    while (first < end && html.charCodeAt(first) <= SPACE) first++;
+    while (first < end && units.charCodeAt(first) <= SPACE) first++;
     if (first > start) listener.space();
     if (first === end) return;
     const spelled = html.slice(first, end);
     const text = this.holdsAmpersand(first, end) && !this.stack.at(-1)?.isRaw ? decodeHTML(spelled) : spelled;
-    const code = text.charCodeAt(0);
+    const code = text === spelled ? units.charCodeAt(first) : text.charCodeAt(0);
     if ((code <= SPACE || code > TILDE) && BLANK.test(text)) listener.space();
     else listener.text(text);
   }
@@ -140,8 +147,9 @@ class Nesting implements TokenizerCallbacks {
 
 /** Reports the elements and text of a page in order, in linear time and without building a tree. */
 export function walkMarkup(html: string, listener: MarkupListener): void {
+  const units = new CodeUnits(html);
   // Left to decode entities, the tokenizer cannot skip ahead through text and values.
-  const tokenizer = new Tokenizer({ decodeEntities: false }, new Nesting(html, listener));
-  tokenizer.write(html);
+  const tokenizer = new Tokenizer({ decodeEntities: false }, new Nesting(html, units, listener));
+  tokenizer.write(units as unknown as string);
   tokenizer.end();
 }

@@ -72,13 +72,10 @@ for (const [opening, ends, within] of [
 
 const MAX_UNKNOWN_TAGS = 1_000;
 
-const knownNames = new NameTable(KNOWN);
+export const knownTags = new NameTable(KNOWN);
 
-/** The tag that is named at this place. `unknown` collects the ones that a single page makes up. */
-export function tagAt(html: string, start: number, end: number, unknown: Map<string, Tag>): Tag {
-  const usual = knownNames.find(html, start, end);
-  if (usual) return usual;
-  const name = html.slice(start, end).toLowerCase();
+/** `unknown` collects the tags that a single page makes up. */
+export function unknownTag(name: string, unknown: Map<string, Tag>): Tag {
   const seen = unknown.get(name);
   if (seen) return seen;
   if (unknown.size >= MAX_UNKNOWN_TAGS) return KNOWN.get("span") as Tag;
