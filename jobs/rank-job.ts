@@ -12,6 +12,8 @@ import { createGraphRanker } from "./rank/rank-graph.js";
 const BUSY_REST = { factor: 20, leastMs: 10_000 };
 /** So do they under a steady trickle of changes, although the first few are ranked at once. */
 const TRICKLE_REST = { step: 0.5, most: 10 };
+/** What a process that has made no pass yet expects one to take. */
+const MS_A_PAGE = 0.03;
 
 /** Runs the pass over the link graph whenever the graph has changed. */
 export const rank: Processor<Context> = {
@@ -33,16 +35,22 @@ export const rank: Processor<Context> = {
       ((await log.liveGroups("fetch")).length > 0 &&
         (await isAnyDue(database, await ruleBook.current(), sql`kind = 0`)));
 
+    async function expectedMs(): Promise<number> {
+      const [{ pages }] = await database.rows<{ pages: number }>(sql`SELECT count() AS pages FROM freshet.page_links`);
+      return pages * MS_A_PAGE;
+    }
+
     return {
       async handle(input) {
         // Signals that came while the last pass was waiting to start are answered already.
         if (distance(covered, input.next) === 0) return new Output();
         const isTrickle = performance.now() - last.endedAt < last.tookMs * TRICKLE_REST.most;
         restFactor = isTrickle ? Math.min(TRICKLE_REST.most, restFactor + TRICKLE_REST.step) : 0;
+        const busyRestMs = Math.max(BUSY_REST.leastMs, (last.tookMs || (await expectedMs())) * BUSY_REST.factor);
         await waitUntil(async () => {
           const restedMs = performance.now() - last.endedAt;
           if (restedMs < last.tookMs * restFactor) return false;
-          return restedMs > Math.max(BUSY_REST.leastMs, last.tookMs * BUSY_REST.factor) || !(await isBusy());
+          return restedMs > busyRestMs || !(await isBusy());
         }, stopping);
         // A pass publishes what differs from the stored standings, so the last one's must be stored.
         await waitUntil(async () => !(await lags("standings", [pagesAnchors, ranksUpdated])), stopping);

@@ -12,3 +12,9 @@ export const messageOf = (error: unknown): string =>
 
 /** A cause that was worded as part of a sentence, made to stand alone. */
 export const asSentence = (cause: string): string => `${cause[0].toUpperCase()}${cause.slice(1).replace(/\.$/, "")}.`;
+
+/** For work that goes on beside other work: its failure is met where it is awaited, or not at all. */
+export function awaitedLater<T>(work: Promise<T>): Promise<T> {
+  work.catch(() => {});
+  return work;
+}

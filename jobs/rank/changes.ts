@@ -1,4 +1,5 @@
 import { type Sql, sql } from "../../platform/clickhouse/sql.js";
+import { awaitedLater } from "../../platform/errors.js";
 import type { RankUpdated } from "../../schemas/records/graph.js";
 import { type LinkRank, linkRanksTable, pageAnchorsTable, standingsTable, type Table } from "../../schemas/tables.js";
 import { type Anchors, NO_ANCHORS } from "./anchors.js";
@@ -65,7 +66,7 @@ export const exactOutput: Output<Figures<LinkRank>> = {
     close(one.trust, other.trust) &&
     close(one.spam, other.spam) &&
     one.leadsTo === other.leadsTo,
-  size: () => 1,
+  size: () => 1 / 4,
 };
 
 export interface Pass {
@@ -89,6 +90,7 @@ export async function sendChanges<Value>(
   let chunk: Parameters<typeof send>[0] = [];
   let size = 0;
   let sentAny = false;
+  let sending: Promise<void> | undefined;
 
   function compare(url: string, value: Value, stored: Value): void {
     if (output.same(value, stored)) return;
@@ -98,7 +100,8 @@ export async function sendChanges<Value>(
   }
 
   async function flush(): Promise<void> {
-    if (chunk.length > 0) await send(chunk);
+    await sending;
+    if (chunk.length > 0) sending = awaitedLater(send(chunk));
     [chunk, size] = [[], 0];
   }
 
@@ -119,26 +122,31 @@ export async function sendChanges<Value>(
           suspects.map(({ url }) => url),
         )
       : tables.ranges(output.table, columns, output.width);
-  for await (const row of rows) {
+  try {
+    for await (const row of rows) {
+      await drain(
+        () => row.at < row.bytes.length,
+        () => {
+          const url = row.string();
+          const page = graph.byUrl.get(url);
+          if (page) stored[page.number] = 1;
+          compare(url, page ? valueOfPage(page.number) : output.blank, output.read(row));
+        },
+      );
+    }
+    let at = 0;
     await drain(
-      () => row.at < row.bytes.length,
+      () => at < suspects.length,
       () => {
-        const url = row.string();
-        const page = graph.byUrl.get(url);
-        if (page) stored[page.number] = 1;
-        compare(url, page ? valueOfPage(page.number) : output.blank, output.read(row));
+        const { url, number } = suspects[at++];
+        if (!stored[number]) compare(url, valueOfPage(number), output.blank);
       },
     );
+    await flush();
+  } finally {
+    // Even a pass that fails must have nothing under way when the next one reads the tables.
+    await sending;
   }
-  let at = 0;
-  await drain(
-    () => at < suspects.length,
-    () => {
-      const { url, number } = suspects[at++];
-      if (!stored[number]) compare(url, valueOfPage(number), output.blank);
-    },
-  );
-  await flush();
   return sentAny;
 }
 

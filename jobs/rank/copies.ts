@@ -1,3 +1,4 @@
+import { originOf } from "../../web/url.js";
 import { type Graph, NONE, type Page } from "./graph.js";
 import { addTo, groupBy } from "./groups.js";
 import { minHash, overlap, phrasesApart } from "./likeness.js";
@@ -22,6 +23,16 @@ function landing({ byUrl }: Graph, start: Page | undefined): Page | undefined {
   let page = start;
   for (let hops = 0; page && !page.indexed && hops < MAX_HOPS; hops++) page = byUrl.get(page.redirectTo);
   return page?.indexed ? page : undefined;
+}
+
+/** Only a site with pages on more than one origin can have any. */
+async function pagesOfSitesWithTwins({ pages, sites, siteOfPage }: Graph, pace: Pace): Promise<Page[]> {
+  const origins = sites.map(([first]) => `${originOf(first.url)}/`);
+  const hasTwins = new Uint8Array(sites.length);
+  await pace.each(pages, ({ url, number, indexed }) => {
+    if (indexed && !url.startsWith(origins[siteOfPage[number]])) hasTwins[siteOfPage[number]] = 1;
+  });
+  return pages.filter(({ number }) => hasTwins[siteOfPage[number]]);
 }
 
 /** For each URL, the page that is kept for it: itself, the end of its redirects, the best of its copies, or NONE. */
@@ -98,7 +109,7 @@ export async function findKeptCopies(graph: Graph, pace: Pace): Promise<Int32Arr
   }
 
   await pace.each(pages, followCanonical);
-  await pace.each(pages, joinTwins);
+  await pace.each(await pagesOfSitesWithTwins(graph, pace), joinTwins);
   await joinGroups((page) => stands(page) && page.textHash !== "" && page.textHash, joinExactCopies);
   await joinGroups((page) => stands(page) && page.words >= NEAR_LEAST_WORDS && page.outlineHash, joinNearCopies);
 

@@ -1,7 +1,8 @@
 import xxhash from "xxhash-wasm";
+import type { TermTable } from "../../text/analysis/term-table.js";
 import { numberFor } from "./groups.js";
-import { type Interner, IntList } from "./interner.js";
-import { ID_BYTES, type LinkRows, NONE, type Page } from "./link-rows.js";
+import { IntList } from "./int-list.js";
+import { type LinkRows, NONE, type Page } from "./link-rows.js";
 import type { Pace } from "./pace.js";
 import { ownerOf, siteOf, twinsOf } from "./sites.js";
 
@@ -20,7 +21,7 @@ export interface Graph {
   targets: Int32Array;
   /** For each link, its anchor's number in `texts` and whether it is in a menu. */
   labels: Int32Array;
-  texts: Interner;
+  texts: TermTable;
 }
 
 const hasher = await xxhash();
@@ -66,11 +67,11 @@ export async function graphOf(rows: LinkRows, trustedScopes: string[], pace: Pac
   });
 
   // A link often names the twin of a page, which is outside the scope and so never fetched. It counts as a redirect.
-  const hash = Buffer.alloc(ID_BYTES);
+  const hash = new DataView(new ArrayBuffer(8));
   await pace.each(pages, (page) => {
     for (const url of page.indexed ? twinsOf(page.url) : []) {
-      hash.writeBigUInt64LE(hasher.h64(url));
-      const id = ids.find(hash);
+      hash.setBigUint64(0, hasher.h64(url));
+      const id = ids.find(hash.getInt32(4), hash.getInt32(0));
       if (id === NONE || !isLinked[id] || pageOfId[id] !== NONE) continue;
       add({ ...page, url, id, indexed: false, redirectTo: page.url, endLink: page.firstLink });
     }

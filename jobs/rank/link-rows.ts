@@ -1,13 +1,15 @@
 import { sql } from "../../platform/clickhouse/sql.js";
-import { LINK_IN_MENU, LINK_NOFOLLOW, type PageLinks } from "../../schemas/records/graph.js";
+import { IdTable } from "../../platform/id-table.js";
+import { LINK_IN_MENU, LINK_NOFOLLOW, MIN_HASHES, PARITY_INTS, type PageLinks } from "../../schemas/records/graph.js";
 import { pageLinksTable } from "../../schemas/tables.js";
-import { Interner, IntList } from "./interner.js";
+import { TermTable } from "../../text/analysis/term-table.js";
+import { IntList } from "./int-list.js";
 import type { Pace } from "./pace.js";
 import type { RowReader } from "./row-reader.js";
 import { eachRow, isFew, NARROW, type Tables } from "./tables.js";
 
 export const NONE = -1;
-export const ID_BYTES = 8;
+const ID_BYTES = 8;
 
 type Stored = "url" | "indexed" | "restricted" | "redirectTo" | "canonical";
 type StoredTraits = "textHash" | "outlineHash" | "words" | "textSpam";
@@ -41,22 +43,23 @@ const COLUMNS = sql`
 export class LinkRows {
   /** In order of URL. */
   pages: Page[] = [];
-  readonly ids = new Interner();
-  readonly texts = new Interner();
-  readonly sketches = new IntList();
+  readonly ids = new IdTable();
+  readonly texts = new TermTable();
+  readonly sketches: IntList;
   /** For each link, its target's number in `ids`. */
   readonly targetIds: IntList;
   /** For each link, its anchor's number in `texts` and whether it is in a menu. */
   readonly labels: IntList;
   private replaced = 0;
 
-  private constructor(links: number) {
+  private constructor({ pages, links }: Tables) {
+    this.sketches = new IntList(pages * (PARITY_INTS + MIN_HASHES));
     this.targetIds = new IntList(links);
     this.labels = new IntList(links);
   }
 
   static async read(tables: Tables, pace: Pace): Promise<LinkRows> {
-    const rows = new LinkRows(tables.links);
+    const rows = new LinkRows(tables);
     for await (const row of tables.ranges(pageLinksTable, COLUMNS)) {
       await eachRow(row, pace, () => rows.pages.push(rows.readPage(row)));
     }
@@ -104,7 +107,7 @@ export class LinkRows {
       words: row.int(),
       textSpam: row.double(),
       sketchAt: this.readSketch(row),
-      id: this.ids.numberOf(row.bytes, row.skip(ID_BYTES), row.at),
+      id: this.ids.add(row.int(), row.int()),
       stamp: row.int(),
       firstLink: this.labels.length,
       endLink: 0,
@@ -125,14 +128,15 @@ export class LinkRows {
   private readLinks(row: RowReader, wanted: boolean): void {
     const { bytes } = row;
     const idsAt = row.skip(row.length() * ID_BYTES);
+    for (let idAt = idsAt; idAt < row.at; idAt += ID_BYTES) this.ids.prefetch(row.intAt(idAt));
     const flagsAt = row.skip(row.length());
     for (let link = 0, count = row.length(); link < count; link++) {
       const textAt = row.skip(row.length());
       const flags = bytes[flagsAt + link];
       if (!wanted || flags & LINK_NOFOLLOW) continue;
       const idAt = idsAt + link * ID_BYTES;
-      this.targetIds.push(this.ids.numberOf(bytes, idAt, idAt + ID_BYTES));
-      this.labels.push((this.texts.numberOf(bytes, textAt, row.at) << 1) | (flags & LINK_IN_MENU ? 1 : 0));
+      this.targetIds.push(this.ids.add(row.intAt(idAt), row.intAt(idAt + ID_BYTES / 2)));
+      this.labels.push((this.texts.add(bytes, textAt, row.at) << 1) | (flags & LINK_IN_MENU ? 1 : 0));
     }
   }
 }

@@ -1,8 +1,11 @@
 /** Walks a result in ClickHouse's RowBinary format, one value at a time. */
 export class RowReader {
   at = 0;
+  private readonly view: DataView;
 
-  constructor(readonly bytes: Buffer) {}
+  constructor(readonly bytes: Buffer) {
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  }
 
   /** The length that comes before a string or an array. */
   length(): number {
@@ -30,11 +33,15 @@ export class RowReader {
   }
 
   int(): number {
-    return this.bytes.readInt32LE(this.skip(4));
+    return this.intAt(this.skip(4));
+  }
+
+  intAt(at: number): number {
+    return this.view.getInt32(at, true);
   }
 
   double(): number {
-    return this.bytes.readDoubleLE(this.skip(8));
+    return this.view.getFloat64(this.skip(8), true);
   }
 
   array<T>(item: () => T): T[] {

@@ -1,6 +1,6 @@
 import { type Graph, isInMenu, NONE } from "./graph.js";
 import type { Inlinks, Matrix } from "./inlinks.js";
-import { IntList } from "./interner.js";
+import { IntList } from "./int-list.js";
 import type { Pace } from "./pace.js";
 
 /** Hosts of one owner link to each other all the time. That is suspect only for a page with this many such links. */

@@ -1,5 +1,6 @@
 import type { Database } from "../../platform/clickhouse/database.js";
 import { Sql, sql } from "../../platform/clickhouse/sql.js";
+import { awaitedLater } from "../../platform/errors.js";
 import type { Table } from "../../schemas/tables.js";
 import type { Pace } from "./pace.js";
 import { RowReader } from "./row-reader.js";
@@ -18,6 +19,7 @@ export const isFew = (rows: number, all: number): boolean => 4 * rows <= all;
 export interface Tables {
   /** The highest version that any pass has stored. */
   version: number;
+  pages: number;
   /** No fewer than the links there are. */
   links: number;
   /** The latest rows, in order of URL, from `width` ranges at a time. */
@@ -27,13 +29,14 @@ export interface Tables {
 }
 
 export async function surveyTables(database: Database): Promise<Tables> {
-  const [{ version, links, ends }] = await database.rows<{ version: number; links: number; ends: string[] }>(sql`
+  const [{ ends, ...sizes }] = await database.rows<Omit<Tables, "ranges" | "rowsOf"> & { ends: string[] }>(sql`
     SELECT
       (SELECT max(version) FROM (
         SELECT version FROM freshet.link_ranks
         UNION ALL SELECT version FROM freshet.standings
         UNION ALL SELECT version FROM freshet.page_anchors
       )) AS version,
+      count() AS pages,
       sum(size) AS links,
       arraySort(groupArrayIf(url, upTo % ${LINKS_PER_RANGE} < size)) AS ends
     FROM (
@@ -46,13 +49,16 @@ export async function surveyTables(database: Database): Promise<Tables> {
   }
 
   return {
-    version,
-    links,
+    ...sizes,
     async *ranges(table, columns, width = 1) {
       const cuts = ["", ...ends.filter((_, at) => (at + 1) % width === 0)];
-      for (const [at, after] of cuts.entries()) {
-        const upTo = at + 1 < cuts.length ? sql`AND url <= ${cuts[at + 1]}` : sql``;
-        yield read(table, columns, sql`url > ${after} ${upTo}`);
+      const readRange = (at: number) =>
+        read(table, columns, sql`url > ${cuts[at]} ${at + 1 < cuts.length ? sql`AND url <= ${cuts[at + 1]}` : sql``}`);
+      // ClickHouse reads the next range while this one is worked on.
+      for (let at = 1, reading = readRange(0); at <= cuts.length; at++) {
+        const range = await reading;
+        if (at < cuts.length) reading = awaitedLater(readRange(at));
+        yield range;
       }
     },
     async *rowsOf(table, columns, urls) {

@@ -7,7 +7,7 @@ import type { Sql } from "./sql.js";
 
 /** Lends a client for one statement: of the embedded engine, or of a server. */
 export interface Connections {
-  /** `insertedRows` is given for an insert, which may be given up on, since it can be made again. */
+  /** `insertedRows` is given for an insert, which is given up on sooner than other statements. */
   use<T>(work: (client: ClickHouseClient) => Promise<T>, insertedRows?: number): Promise<T>;
   /** The file comes in pieces, so that it need not be copied. */
   insertAvro(table: string, file: readonly Uint8Array[]): Promise<void>;

@@ -7,8 +7,9 @@ import { type Connections, SESSION_SETTINGS } from "./database.js";
 
 /** Each connection runs one statement at a time, on a thread of libuv's pool. */
 const CONNECTIONS = 8;
-/** An insert that has not returned by then is left to itself and made again, as every write may be. */
-const INSERT = { ms: 20_000, msPerMegabyte: 2_000, msPerRow: 1 };
+/** A statement that has not returned by then is left to itself and made again, as every one may be. */
+const PATIENCE = { insertMs: 20_000, otherMs: 15 * 60_000 };
+const MORE_MS = { aMegabyte: 2_000, aRow: 1 };
 
 /** Compiling, logging and profiling each cost more than most of the pipeline's statements do. */
 const FRUGAL_SETTINGS = {
@@ -36,7 +37,7 @@ async function writePieces(path: string, pieces: readonly Uint8Array[]): Promise
 }
 
 /** ClickHouse in this process. Only the main thread may call this, for one folder at a time. */
-export async function embeddedConnections(path: string, { insertMs = INSERT.ms } = {}): Promise<Connections> {
+export async function embeddedConnections(path: string, { insertMs, otherMs } = PATIENCE): Promise<Connections> {
   // Its allocator reads this as it loads, and would keep each statement's memory for five seconds.
   process.env.JE_MALLOC_CONF ??= "dirty_decay_ms:1000";
   const [{ Session }, { createChdbConnection }] = await Promise.all([import("chdb"), import("chdb/connection")]);
@@ -80,18 +81,12 @@ export async function embeddedConnections(path: string, { insertMs = INSERT.ms }
     const query = `INSERT INTO ${table} FROM INFILE '/dev/fd/${file.fd}' FORMAT Avro`;
     await lend((client) => client.command({ query })).finally(() => file.close());
   }
+  const within = <T>(timeout: number, work: () => Promise<T>) => queue.add(work, { timeout, throwOnTimeout: true });
   return {
-    use: (work, insertedRows) =>
-      queue.add(() => lend(work), {
-        timeout: insertedRows && insertMs + INSERT.msPerRow * insertedRows,
-        throwOnTimeout: true,
-      }),
+    use: (work, rows) => within(rows ? insertMs + MORE_MS.aRow * rows : otherMs, () => lend(work)),
     isExclusive: true,
     insertAvro: (table, avro) =>
-      queue.add(() => insertThroughFile(table, avro), {
-        timeout: insertMs + (INSERT.msPerMegabyte * bytesIn(avro)) / 2 ** 20,
-        throwOnTimeout: true,
-      }),
+      within(insertMs + (MORE_MS.aMegabyte * bytesIn(avro)) / 2 ** 20, () => insertThroughFile(table, avro)),
     async close() {
       await queue.onIdle();
       await Promise.all(free.splice(0).map((client) => client.close()));

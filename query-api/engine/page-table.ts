@@ -68,9 +68,9 @@ export class PageTable {
     this.grow(slots.reduce((most, slot) => Math.max(most, slot + 1), this.slots));
     if (segment.kind === "pages") {
       const boosts = boostedRows(segment, this.boosts);
+      this.codebook.learn(segment.readSymbols());
       for (const slot of slots) this.hide(slot);
       this.catalog.add(opened);
-      this.codebook.learn(opened.symbols);
       this.takePages(opened, boosts);
       for (const slot of slots) this.show(slot);
     } else {

@@ -3,7 +3,7 @@ import { transfer } from "comlink";
 import { batchesOf } from "../../platform/batches.js";
 import { urlRanges } from "../../platform/clickhouse/ranges.js";
 import { Sql } from "../../platform/clickhouse/sql.js";
-import { messageOf } from "../../platform/errors.js";
+import { awaitedLater, messageOf } from "../../platform/errors.js";
 import { distance, type Position } from "../../platform/log/log.js";
 import type { Logger } from "../../platform/logger.js";
 import { Output, type Processor } from "../../platform/runner/processor.js";
@@ -132,8 +132,7 @@ export class Follower {
       for await (const { range } of urlRanges(database, name, { size: rowsAtOnce, where: rowsIn(this.node.slice) })) {
         stopping.throwIfAborted();
         const [lines] = await Promise.all([database.bytes(rowsQuery(served, range), "JSONEachRow"), loading]);
-        loading = service.load(part, lines);
-        loading.catch(() => {});
+        loading = awaitedLater(service.load(part, lines));
       }
       await loading;
     }

@@ -1,6 +1,6 @@
 import { escapeUTF8 } from "entities/escape";
+import { BLOCK_SEPARATOR } from "../../text/analysis/passages.js";
 import type { Hit, SearchResult } from "../engine/types.js";
-
 import { activeFilters, filterForm } from "./filters.js";
 import { type Content, type Html, html, snippetHtml, webAddress } from "./html.js";
 import { linkTo, MAX_PAGE, PAGE_SIZE, parametersOf, type SearchState } from "./search-state.js";
@@ -51,11 +51,9 @@ function otherCopies({ copies = [] }: Hit): Content {
 
 /** A passage may open with its heading, which a result shows already. That copy then takes the marks. */
 function splitOff(heading: string, snippet: string): [heading: Content, rest: string] {
-  const words = snippet.split(" ");
-  const { length } = heading.split(" ");
-  const [opening, rest] = [words.slice(0, length).join(" "), words.slice(length).join(" ")];
-  const repeats = opening.replace(/<\/?mark>/g, "") === escapeUTF8(heading) && /^(<mark>)?\p{Lu}/u.test(rest);
-  return repeats ? [snippetHtml(opening), rest] : [heading, snippet];
+  const [opening, ...rest] = snippet.split(BLOCK_SEPARATOR);
+  const repeats = rest.length > 0 && opening.replace(/<\/?mark>/g, "") === escapeUTF8(heading);
+  return repeats ? [snippetHtml(opening), rest.join(BLOCK_SEPARATOR)] : [heading, snippet];
 }
 
 function hitItem(hit: Hit, state: SearchState): Html {

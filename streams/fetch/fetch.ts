@@ -38,7 +38,7 @@ export const fetchFor = (pool: string): Processor<Context> => ({
   create({ settings, ruleBook }, { writeInBackground, stopping }) {
     const client = new PoliteClient(settings.crawl, stopping);
     const visitor = new Visitor(client, settings.crawl);
-    const errands = new LRUCache<string, Errand>({ max: 60_000, ttl: LEASE_MS * 2 });
+    const taken = new LRUCache<string, UrlScheduled>({ max: 60_000, ttl: LEASE_MS * 2 });
     let owns = (_topic: string, _key: string) => true;
     let gathered: Output | undefined;
 
@@ -62,7 +62,7 @@ export const fetchFor = (pool: string): Processor<Context> => ({
         publish(await visitor.visit(errand));
       } catch (error) {
         if (!(error instanceof Abandoned)) publish(pageFetched({ task, ...failed(messageOf(error)) }));
-        else if (errands.peek(task.url) === errand) errands.delete(task.url);
+        else if (taken.peek(task.url) === task) taken.delete(task.url);
       }
     }
 
@@ -71,13 +71,12 @@ export const fetchFor = (pool: string): Processor<Context> => ({
         const rules = await ruleBook.current();
         for (const task of input.of(urlsScheduled)) {
           if (task.pool !== pool) continue;
-          const earlier = errands.get(task.url);
-          if (earlier && answers(earlier.task, task)) continue;
+          const earlier = taken.get(task.url);
+          if (earlier && answers(earlier, task)) continue;
           const ownsHost = () => !stopping.aborted && owns(urlsScheduled.name, hostOf(task.url));
-          const isReplaced = () => (errands.peek(task.url) ?? errand) !== errand;
-          const errand: Errand = { task, rules, ownsHost, isWanted: () => ownsHost() && !isReplaced() };
-          errands.set(task.url, errand);
-          void run(errand);
+          const isReplaced = () => (taken.peek(task.url) ?? task) !== task;
+          taken.set(task.url, task);
+          void run({ task, rules, ownsHost, isWanted: () => ownsHost() && !isReplaced() });
         }
         return new Output();
       },

@@ -5,6 +5,9 @@ import type { Analysis } from "../../schemas/records/tokens.js";
 const ENOUGH_CHARACTERS = 110;
 const MOST_CHARACTERS = 200;
 const SECTION_TITLE_LENGTH = 80;
+/** Keeps a heading, a cell or a list's item apart from what follows it in a passage. */
+export const BLOCK_SEPARATOR = " · ";
+const ENDS_CLAUSE = /[.!?:;,。！？：…]/;
 
 /** Cuts a page's text into the passages that serve as snippets, while the analyser walks its words. */
 export class Passages {
@@ -17,6 +20,7 @@ export class Passages {
   };
   private line = "";
   private block = "";
+  private separator = "";
   /** How much of the block is in a passage already. */
   private taken = 0;
 
@@ -28,7 +32,8 @@ export class Passages {
       this.sections.sectionTitles.push(fragment && text.slice(0, SECTION_TITLE_LENGTH).toWellFormed());
       this.sections.sectionFragments.push(fragment.toWellFormed());
     }
-    if (this.line) this.line += " ";
+    if (this.line) this.line += this.separator;
+    this.separator = role !== "heading" && ENDS_CLAUSE.test(text[text.length - 1]) ? " " : BLOCK_SEPARATOR;
     this.block = text;
     this.taken = 0;
   }

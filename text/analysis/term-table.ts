@@ -33,6 +33,10 @@ export class TermTable {
     return this.places[place + 1] === 0 ? this.insert(place, hash, source, start, end) : this.places[place + 1] - 1;
   }
 
+  text(number: number): string {
+    return this.bytes.toString("utf8", this.start(number), this.end(number));
+  }
+
   /** Its entries, one a line. */
   lines(): string {
     return this.bytes.toString("utf8", 0, Math.max(0, this.starts[this.size] - 1));

@@ -1,4 +1,4 @@
-import { viewOf, withRoom } from "./bytes.js";
+import { type ByteReader, viewOf, withRoom } from "./bytes.js";
 
 export const PAGE_BITS = 11;
 export const PAGE_BYTES = 1 << PAGE_BITS;
@@ -9,6 +9,8 @@ export const pagesFor = (bytes: number): number => Math.ceil(bytes / PAGE_BYTES)
 /** Places must stay below 2^31. */
 const MOST_FRAMES = pagesFor(2000 << 20);
 const USED_AGAIN = 1;
+/** Past the frames, for ranges that are pieced together from several. */
+const MARGIN_BYTES = 2 << 20;
 
 /**
  * Holds the pages of all files in one buffer, where finding a page costs the processor a single look-up.
@@ -25,6 +27,7 @@ export class PageCache {
   private hand = 0;
   private turn = 2;
   private fullAt = 0;
+  private marginUsed = 0;
 
   constructor(bytes: number) {
     this.growTo(bytes);
@@ -34,7 +37,7 @@ export class PageCache {
   growTo(bytes: number): void {
     const frames = Math.min(MOST_FRAMES, pagesFor(bytes));
     if (frames <= 1.25 * this.frames) return;
-    const larger = Buffer.allocUnsafeSlow(frames * PAGE_BYTES + SLACK);
+    const larger = Buffer.allocUnsafeSlow(frames * PAGE_BYTES + MARGIN_BYTES);
     this.bytes.copy(larger, 0, 0, this.tables.length * PAGE_BYTES);
     this.bytes = larger;
     this.words = viewOf(larger);
@@ -47,6 +50,15 @@ export class PageCache {
   /** Ends the life of every range that is open. */
   nextTurn(): void {
     this.turn = (this.turn + 2) & 0x3fffffff || 2;
+    this.marginUsed = 0;
+  }
+
+  /** Points a reader at room that is its own for this turn. */
+  borrow(length: number, reader: ByteReader): ByteReader {
+    const at = this.frames * PAGE_BYTES + this.marginUsed;
+    if (at + length + SLACK > this.bytes.length) return reader.point(Buffer.allocUnsafe(length + SLACK));
+    this.marginUsed += length;
+    return reader.point(this.bytes, at, this.words);
   }
 
   /** Gives the frame's place in `bytes`. */

@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import type { ByteReader } from "./bytes.js";
-import { PAGE_BITS, PAGE_BYTES, type PageCache, pagesFor, SLACK } from "./page-cache.js";
+import { PAGE_BITS, PAGE_BYTES, type PageCache, pagesFor } from "./page-cache.js";
 
 /** A file of the serving index is missing, cut short or damaged. The cure is to clear the index and build it again. */
 export class CorruptIndex extends Error {
@@ -90,16 +90,17 @@ export class PagedFile implements Ranges {
   }
 
   private gather(start: number, length: number, reader: ByteReader): ByteReader {
-    const whole = Buffer.allocUnsafe(length + SLACK);
+    const { cache } = this;
+    const { buffer, at } = cache.borrow(length, reader);
     for (let done = 0; done < length; ) {
       const skipped = (start + done) % PAGE_BYTES;
       const place = this.placeOf((start + done) >>> PAGE_BITS);
       const piece = place < 0 ? length - done : Math.min(length - done, PAGE_BYTES - skipped);
-      if (place < 0) whole.set(this.readOnce(start + done, piece), done);
-      else whole.set(new Uint8Array(this.cache.words.buffer, place + skipped, piece), done);
+      if (place < 0) buffer.set(this.readOnce(start + done, piece), at + done);
+      else buffer.set(new Uint8Array(cache.words.buffer, place + skipped, piece), at + done);
       done += piece;
     }
-    return reader.point(whole);
+    return reader;
   }
 
   /** For what is read once and would only push other pages out of the cache. */

@@ -4,7 +4,7 @@ import { TermTable } from "../../../text/analysis/term-table.js";
 import { ByteWriter, withRoom } from "../storage/bytes.js";
 import { termKey } from "../storage/keys.js";
 import { sketchOf } from "../storage/sketch.js";
-import { Fingerprint } from "./fingerprint.js";
+import { Fingerprints } from "./fingerprints.js";
 
 /**
  * A remembered term takes half a line of the processor's cache: its fingerprint, its sketch, the serial number that its
@@ -12,20 +12,23 @@ import { Fingerprint } from "./fingerprint.js";
  */
 const [LOW, HIGH, SKETCH, SERIAL, SLOT_NUMBERS] = [0, 1, 2, 3, 8];
 const [LENGTH_AT, KEY_AT, SLOT_BYTES] = [16, 17, 32];
-const LINE_BITS = 18;
+const SLOTS = 2 ** 19;
+const LINE_MASK = (SLOTS - 2) * SLOT_NUMBERS;
+const NEWLINE = 10;
 const LAST_SERIAL = 2 ** 30;
 
-const print = new Fingerprint();
+const prints = new Fingerprints();
 
 /** Numbers the keys of the segment that is being written. It remembers terms for longer, so few are stemmed twice. */
 export class Lexicon {
   readonly keys = new TermTable();
   sketches = new Int32Array(0);
   private readonly scratch = new ByteWriter();
-  private readonly remembered = Buffer.alloc((2 * SLOT_BYTES) << LINE_BITS);
+  private readonly remembered = Buffer.alloc(SLOTS * SLOT_BYTES);
   private readonly numbers = new Int32Array(this.remembered.buffer);
   /** Of this segment's first key. */
   private firstSerial = 1;
+  private stemmer = 0;
 
   clear(): void {
     this.firstSerial += this.keys.size;
@@ -41,11 +44,23 @@ export class Lexicon {
     return this.add(this.scratch.buffer, 0, key.length, sketch);
   }
 
-  /** `stemmer` is the one for Latin words, as its place in `STEMMERS`. */
-  numberOfTerm(stemmer: number, utf8: Buffer, start: number, end: number): number {
+  /** Takes terms, one a line, for `numberOfTerm`. `stemmer` is the one for Latin words, as its place in `STEMMERS`. */
+  load({ buffer, length }: ByteWriter, stemmer: number): Fingerprints {
+    this.stemmer = stemmer;
+    prints.reset(buffer, stemmer);
+    for (let start = 0, end = 0; start < length; start = ++end) {
+      while (end < length && buffer[end] !== NEWLINE) end++;
+      prints.add(start, end);
+    }
+    prints.prefetch(this.numbers, LINE_MASK);
+    return prints;
+  }
+
+  numberOfTerm(line: number): number {
     const { numbers, remembered, firstSerial } = this;
-    const { low, high } = print.take(utf8, start, end, stemmer);
-    let slot = (high >>> (32 - LINE_BITS)) * 2 * SLOT_NUMBERS;
+    const low = prints.low(line);
+    const high = prints.high(line);
+    let slot = low & LINE_MASK;
     if (numbers[slot + LOW] !== low || numbers[slot + HIGH] !== high) {
       const other = slot + SLOT_NUMBERS;
       const isOther = numbers[other + LOW] === low && numbers[other + HIGH] === high;
@@ -53,13 +68,13 @@ export class Lexicon {
       if (!isOther) {
         numbers[slot + LOW] = low;
         numbers[slot + HIGH] = high;
-        return this.learn(slot, stemmer, utf8.toString("utf8", start, end));
+        return this.learn(slot, line);
       }
     }
     if (numbers[slot + SERIAL] >= firstSerial) return numbers[slot + SERIAL] - firstSerial;
     const keyAt = 4 * slot + KEY_AT;
     const length = remembered[4 * slot + LENGTH_AT];
-    if (length === 0) return this.learn(slot, stemmer, utf8.toString("utf8", start, end));
+    if (length === 0) return this.learn(slot, line);
     const number = this.add(remembered, keyAt, keyAt + length, numbers[slot + SKETCH]);
     numbers[slot + SERIAL] = firstSerial + number;
     return number;
@@ -72,8 +87,9 @@ export class Lexicon {
     return number;
   }
 
-  private learn(slot: number, stemmer: number, term: string): number {
-    const { numbers, remembered, scratch } = this;
+  private learn(slot: number, line: number): number {
+    const { numbers, remembered, scratch, stemmer } = this;
+    const term = prints.bytes.toString("utf8", prints.start(line), prints.end(line));
     const folded = fold(term);
     const sketch = sketchOf(folded);
     const number = this.numberOfKey(termKey(term, folded, STEMMERS[stemmer]), sketch);

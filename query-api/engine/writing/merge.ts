@@ -87,24 +87,40 @@ class Source {
   }
 }
 
-/** Fills `holders` with the sources whose next key is the lowest, and returns how many they are. */
-function findLowest(sources: Source[], holders: Source[]): number {
-  let count = 0;
-  for (const source of sources) {
-    const { ended, key } = source.keys;
-    if (ended) continue;
-    const order = count === 0 ? 0 : compare(key.buffer, 0, key.length, holders[0].keys.key);
-    if (order < 0) count = 0;
-    if (order <= 0) holders[count++] = source;
+const order = ({ keys: { key } }: Source, other: Source) => compare(key.buffer, 0, key.length, other.keys.key);
+
+/** The sources that have keys left, with the lowest next key last. */
+class Queue {
+  readonly sources: Source[] = [];
+
+  add(source: Source): void {
+    if (source.keys.ended) return;
+    const { sources } = this;
+    let low = 0;
+    for (let high = sources.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (order(sources[middle], source) >= 0) low = middle + 1;
+      else high = middle;
+    }
+    for (let at = sources.length; at > low; at--) sources[at] = sources[at - 1];
+    sources[low] = source;
   }
-  return count;
+
+  /** Moves the sources whose next key is the lowest to `holders`, and returns how many they are. */
+  takeLowest(holders: Source[]): number {
+    const { sources } = this;
+    let count = 0;
+    while (sources.length > 0 && (count === 0 || order(sources[sources.length - 1], holders[0]) === 0))
+      holders[count++] = sources.pop() as Source;
+    return count;
+  }
 }
 
 /** Merges the lowest keys that are left, and returns whether there are more. */
-function mergeSomeKeys(sources: Source[], merged: SegmentWriter): boolean {
+function mergeSomeKeys(sources: Source[], queue: Queue, merged: SegmentWriter): boolean {
   const holders: Source[] = [];
   for (let work = 0; work < STEP; work += KEY_WORK) {
-    const count = findLowest(sources, holders);
+    const count = queue.takeLowest(holders);
     if (count === 0 || !merged.takes(holders[0].keys.key.buffer, 0)) {
       for (const source of sources) work += source.copyPostings(merged);
       merged.endList();
@@ -113,7 +129,10 @@ function mergeSomeKeys(sources: Source[], merged: SegmentWriter): boolean {
     // A form's last page is lost only after the form has its number, so it is the next merge that drops it.
     let form = -1;
     for (let at = 0; at < count && form < 0; at++) if (holders[at].keys.pages > 0) form = holders[at].addFormTo(merged);
-    for (let at = 0; at < count; at++) holders[at].passKey(form);
+    for (let at = 0; at < count; at++) {
+      holders[at].passKey(form);
+      queue.add(holders[at]);
+    }
   }
   return true;
 }
@@ -122,6 +141,8 @@ function mergeSomeKeys(sources: Source[], merged: SegmentWriter): boolean {
 export function* merge(segments: Segment[], merged: SegmentWriter): Generator<void> {
   const sources = segments.map((segment) => new Source(segment));
   for (const source of sources) yield* source.copyRows(merged);
-  while (mergeSomeKeys(sources, merged)) yield;
+  const queue = new Queue();
+  for (const source of sources) queue.add(source);
+  while (mergeSomeKeys(sources, queue, merged)) yield;
   merged.finish();
 }

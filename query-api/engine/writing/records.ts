@@ -45,14 +45,12 @@ const [textWeights, labelWeights] = [byFlags(WEIGHTS.text), byFlags(WEIGHTS.labe
 
 /** Returns the page's length, in stored weight. */
 function addTerms({ terms: lines, counts, occurrences, language }: PageTokens, keys: Inverter): number {
-  const stemmer = STEMMERS.indexOf(latinStemmerOf(language));
   terms.length = 0;
   terms.utf8(lines);
-  const { buffer } = terms;
+  terms.byte(NEWLINE);
+  const loaded = keys.lexicon.load(terms, STEMMERS.indexOf(latinStemmerOf(language)));
   let length = 0;
-  for (let term = 0, start = 0, termStart = 0; term < counts.length && termStart <= terms.length; term++) {
-    let termEnd = termStart;
-    while (termEnd < terms.length && buffer[termEnd] !== NEWLINE) termEnd++;
+  for (let term = 0, start = 0; term < counts.length && term < loaded.count; term++) {
     let text = 0;
     let label = 0;
     let capitals = 0;
@@ -66,18 +64,14 @@ function addTerms({ terms: lines, counts, occurrences, language }: PageTokens, k
       label += labelWeights[flags];
     }
     keys.positions.bytes(occurrences, start, Math.min(end, occurrences.length));
-    const key = keys.lexicon.numberOfTerm(stemmer, buffer, termStart, termEnd);
-    keys.add(key, Math.ceil(STORED_PARTS * text), Math.round(STORED_PARTS * label));
+    keys.add(keys.lexicon.numberOfTerm(term), Math.ceil(STORED_PARTS * text), Math.round(STORED_PARTS * label));
     // A name such as MAX_SIZE is hardly ever written otherwise, and there are very many of them.
-    if (capitals > 0 && termEnd - termStart <= LONGEST_IN_CAPITALS)
-      keys.add(
-        keys.lexicon.numberOfKey(capitalsKey(buffer.toString("utf8", termStart, termEnd))),
-        STORED_PARTS * capitals,
-        0,
-      );
+    if (capitals > 0 && loaded.end(term) - loaded.start(term) <= LONGEST_IN_CAPITALS) {
+      const key = capitalsKey(terms.buffer.toString("utf8", loaded.start(term), loaded.end(term)));
+      keys.add(keys.lexicon.numberOfKey(key), STORED_PARTS * capitals, 0);
+    }
     length += text;
     start = end;
-    termStart = termEnd + 1;
   }
   return Math.ceil(STORED_PARTS * length);
 }
@@ -109,10 +103,16 @@ export const encodeAnchors: Encoder<PageAnchors> = ({ texts, weights }, keys) =>
     const isContext = text.startsWith(CONTEXT_MARK);
     if (!isContext) addTopic(text, keys, weight);
     spans.read(text);
+    terms.length = 0;
+    for (let span = 0; span < spans.count; span++) {
+      terms.bytes(spelled, 0, spell(spans.start(span), spans.end(span)));
+      terms.byte(NEWLINE);
+    }
+    keys.lexicon.load(terms, stemmer);
     // Saying a word again within one link adds nothing.
     const added: number[] = [];
     for (let span = 0; span < spans.count; span++) {
-      const key = keys.lexicon.numberOfTerm(stemmer, spelled, 0, spell(spans.start(span), spans.end(span)));
+      const key = keys.lexicon.numberOfTerm(span);
       if (added.includes(key)) continue;
       added.push(key);
       const own = (spans.flags(span) & SPAN_KIND) === SPAN.piece ? Math.ceil(weight * WEIGHTS.piece) : weight;

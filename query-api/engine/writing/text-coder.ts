@@ -1,6 +1,6 @@
 import { ByteWriter } from "../storage/bytes.js";
 import { BYTE_KINDS, FIRST_CODE, forEachSymbol, JOINER, WORD } from "../storage/codebook.js";
-import { Fingerprint } from "./fingerprint.js";
+import { Fingerprints } from "./fingerprints.js";
 
 /** Codes of three bytes, two and one. A symbol gets a shorter one, while any is left, once it has been met so often. */
 const TIERS = [
@@ -13,7 +13,7 @@ const SIGHTING_BITS = 22;
 const SPACE = 32;
 const [LOW, HIGH, CODE, SIGHTINGS, WIDTH] = [0, 1, 2, 3, 4];
 
-const print = new Fingerprint();
+const prints = new Fingerprints();
 
 /** Writes text as symbols, and adds those that keep coming to the codebook. */
 export class TextCoder {
@@ -30,12 +30,13 @@ export class TextCoder {
     forEachSymbol(symbols, (code, start, end) => {
       const tier = TIERS.findIndex(({ first }) => code >= first);
       this.nextCodes[tier] = Math.max(this.nextCodes[tier], code + 1);
-      print.take(symbols, start, end);
-      this.note(tier, code);
+      prints.reset(symbols).add(start, end);
+      this.note(0, tier, code);
     });
   }
 
   write(text: Buffer, start: number, end: number, into: ByteWriter): void {
+    prints.reset(text);
     for (let at = start; at < end; ) {
       const from = at;
       const isWord = BYTE_KINDS[text[at++]] === WORD;
@@ -45,24 +46,25 @@ export class TextCoder {
           const kind = BYTE_KINDS[text[at]];
           if (kind !== WORD && !(kind === JOINER && at + 1 < end && BYTE_KINDS[text[at + 1]] === WORD)) break;
         }
-      this.writeSymbol(text, from, at, into);
+      prints.add(from, at);
       if (isWord && at + 1 < end && text[at] === SPACE && BYTE_KINDS[text[at + 1]] === WORD) at++;
     }
+    prints.prefetch(this.table, this.table.length - WIDTH);
+    for (let run = 0; run < prints.count; run++) this.writeSymbol(run, into);
   }
 
-  private writeSymbol(text: Buffer, start: number, end: number, into: ByteWriter): void {
-    const { low, high } = print.take(text, start, end);
+  private writeSymbol(run: number, into: ByteWriter): void {
     const { table } = this;
-    const at = this.placeOf(low, high);
+    const at = this.placeOf(prints.low(run), prints.high(run));
     if (table[at + CODE] === 0) {
-      this.spellOut(text, start, end, into);
+      this.spellOut(run, into);
       return;
     }
     into.number(table[at + CODE]);
     if (table[at + SIGHTINGS] >= TIERS[2].sightings) return;
     const sightings = ++table[at + SIGHTINGS];
-    if (sightings === TIERS[1].sightings) this.promote(text, start, end, 1);
-    else if (sightings === TIERS[2].sightings) this.promote(text, start, end, 2);
+    if (sightings === TIERS[1].sightings) this.promote(run, 1);
+    else if (sightings === TIERS[2].sightings) this.promote(run, 2);
   }
 
   private placeOf(low: number, high: number): number {
@@ -73,32 +75,35 @@ export class TextCoder {
     return at;
   }
 
-  private spellOut(text: Buffer, start: number, end: number, into: ByteWriter): void {
+  private spellOut(run: number, into: ByteWriter): void {
+    const start = prints.start(run);
+    const end = prints.end(run);
     if (end - start >= FIRST_CODE) into.number(0);
     into.number(end - start);
-    into.bytes(text, start, end);
-    const place = print.high >>> (32 - SIGHTING_BITS);
-    if (end - start > LONGEST_SYMBOL || ++this.sightings[place] < TIERS[0].sightings) return;
+    into.bytes(prints.bytes, start, end);
+    if (end - start > LONGEST_SYMBOL || this.nextCodes[0] === TIERS[0].end) return;
+    const place = prints.high(run) >>> (32 - SIGHTING_BITS);
+    if (++this.sightings[place] < TIERS[0].sightings) return;
     this.sightings[place] = 0;
-    this.promote(text, start, end, 0);
+    this.promote(run, 0);
   }
 
-  private promote(text: Buffer, start: number, end: number, tier: number): void {
+  private promote(run: number, tier: number): void {
     if (this.nextCodes[tier] === TIERS[tier].end) return;
     const code = this.nextCodes[tier]++;
     this.unsaved.number(code);
-    this.unsaved.number(end - start);
-    this.unsaved.bytes(text, start, end);
-    this.note(tier, code);
+    this.unsaved.number(prints.end(run) - prints.start(run));
+    this.unsaved.bytes(prints.bytes, prints.start(run), prints.end(run));
+    this.note(run, tier, code);
   }
 
-  /** Gives the symbol whose fingerprint was taken last a code, unless it has a shorter one. */
-  private note(tier: number, code: number): void {
+  /** Gives a symbol a code, unless it has a shorter one. */
+  private note(run: number, tier: number, code: number): void {
     if (2 * WIDTH * this.symbols >= this.table.length) this.grow();
-    const at = this.placeOf(print.low, print.high);
+    const at = this.placeOf(prints.low(run), prints.high(run));
     if (this.table[at + CODE] === 0) this.symbols++;
     if (this.table[at + SIGHTINGS] <= TIERS[tier].sightings)
-      this.table.set([print.low, print.high, code, TIERS[tier].sightings], at);
+      this.table.set([prints.low(run), prints.high(run), code, TIERS[tier].sightings], at);
   }
 
   private grow(): void {

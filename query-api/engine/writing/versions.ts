@@ -1,4 +1,4 @@
-import { TermTable } from "../../../text/analysis/term-table.js";
+import { IdTable } from "../../../platform/id-table.js";
 import { withRoom } from "../storage/bytes.js";
 import type { Opened } from "../storage/catalog.js";
 import { type Kind, ROW, ROW_WIDTH } from "../storage/segment.js";
@@ -8,12 +8,9 @@ export interface Versioned {
   version: number;
 }
 
-const halves = new Uint32Array(2);
-const idBytes = Buffer.from(halves.buffer);
-
 /** Each URL's slot, and the highest version of each kind of record that the index holds for it. */
 export class Versions {
-  private readonly ids = new TermTable();
+  private readonly ids = new IdTable();
   /** By an id's number in `ids`. */
   private slots = new Int32Array(0);
   private nextSlot = 0;
@@ -26,10 +23,8 @@ export class Versions {
   constructor(private readonly idOf: (url: string) => bigint) {}
 
   private slotOf(idHigh: number, idLow: number, slotIfNew: number): number {
-    halves[0] = idHigh;
-    halves[1] = idLow;
     const known = this.ids.size;
-    const number = this.ids.add(idBytes, 0, idBytes.length);
+    const number = this.ids.add(idLow | 0, idHigh | 0);
     if (number === known) {
       this.slots = withRoom(this.slots, number + 1);
       this.slots[number] = slotIfNew;
