@@ -66,7 +66,7 @@ export const exactOutput: Output<Figures<LinkRank>> = {
     close(one.trust, other.trust) &&
     close(one.spam, other.spam) &&
     one.leadsTo === other.leadsTo,
-  size: () => 1 / 4,
+  size: () => 1,
 };
 
 export interface Pass {

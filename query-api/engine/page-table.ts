@@ -36,6 +36,8 @@ class Totals {
 /** What filters and scores need of every page, in arrays by slot. It changes only between searches. */
 export class PageTable {
   slots = 0;
+  /** No page's factor has been higher. */
+  mostFactor = 0;
   access = new Uint8Array(0);
   readonly cells = new Cells();
   publishedAt = new Float64Array(0);
@@ -77,8 +79,11 @@ export class PageTable {
       this.catalog.add(opened);
       if (segment.kind === "ranks") this.takeRanks(opened);
     }
-    for (const slot of slots)
-      this.cells.doubles[DOUBLES * slot + FACTOR] = this.standing[slot] * this.boost[slot] * this.speed[slot];
+    for (const slot of slots) {
+      const factor = this.standing[slot] * this.boost[slot] * this.speed[slot];
+      this.cells.doubles[DOUBLES * slot + FACTOR] = factor;
+      this.mostFactor = Math.max(this.mostFactor, factor);
+    }
   }
 
   private grow(slots: number): void {

@@ -7,6 +7,7 @@ import { Synonyms } from "./query/synonyms.js";
 import { Vocabulary } from "./query/vocabulary.js";
 import { rank, type Search } from "./ranking/rank.js";
 import { Scorer } from "./ranking/scorer.js";
+import { Strengths } from "./ranking/strengths.js";
 import { Tally } from "./ranking/tally.js";
 import { decoded } from "./results/found.js";
 import { resultOf } from "./results/hits.js";
@@ -24,8 +25,10 @@ import type { Found, SearchRequest, SearchResult } from "./types.js";
 export { CorruptIndex };
 
 const SUGGESTING_HITS = 30;
-/** Enough for the postings of the commonest words, which most searches skip through. */
-const CACHE = { share: 1 / 8, leastMb: 64, mostMb: 512 };
+/** Enough for the commonest words, which most searches need. */
+const CACHE = { share: 1 / 6, leastMb: 96, mostMb: 512 };
+/** Of that, for `Strengths`. The rest holds pages of the files. */
+const STRENGTHS_SHARE = 1 / 3;
 const NO_INDEX: Manifest = { epoch: "", segments: [], nextSegment: 0 };
 
 const stateOf = ({ epoch, segments }: Manifest) => `${epoch} ${segments}`;
@@ -36,6 +39,7 @@ export class Searcher {
   private table: PageTable;
   private tally: Tally;
   private snippets: Snippets;
+  private strengths = new Strengths();
   private vocabularies: Partial<Record<Audience, Vocabulary>> = {};
   private readonly cache: PageCache;
   private readonly synonyms: Synonyms;
@@ -45,7 +49,7 @@ export class Searcher {
     private readonly folder: string,
     private readonly settings: SearchSettings,
   ) {
-    this.cache = new PageCache(this.cacheBytes(0));
+    this.cache = new PageCache((1 - STRENGTHS_SHARE) * this.cacheBytes(0));
     this.synonyms = new Synonyms(settings.synonyms);
     this.mostBoost = Math.max(1, ...settings.boosts.map(({ factor }) => factor));
     this.table = this.emptyTable();
@@ -101,13 +105,13 @@ export class Searcher {
   }
 
   private prepare(request: SearchRequest, vocabulary: Vocabulary): Search {
-    const { table, tally, snippets, synonyms } = this;
+    const { table, tally, snippets, strengths, synonyms } = this;
     this.cache.nextTurn();
     const query = parseQuery(request.q);
     const plan = planQuery(query, { vocabulary, synonyms, verbatim: request.verbatim ?? false });
     const filter = new Filter(table, vocabulary.audience, request, query.conditions);
     const scorer = new Scorer(plan, table, filter, vocabulary.totals, this.mostBoost);
-    return { request, plan, filter, scorer, tally, table, snippets };
+    return { request, plan, filter, scorer, tally, table, snippets, strengths };
   }
 
   private vocabularyFor({ privileged }: { privileged: boolean }): Vocabulary {
@@ -134,13 +138,16 @@ export class Searcher {
     const table = manifest.epoch === this.manifest.epoch ? this.table : this.emptyTable();
     for (const opened of table.catalog.open(manifest.segments)) table.add(opened);
     table.catalog.keepOnly(manifest.segments);
-    this.cache.growTo(this.cacheBytes(table.catalog.segments.reduce((sum, { file }) => sum + file.length, 0)));
+    const cacheBytes = this.cacheBytes(table.catalog.segments.reduce((sum, { file }) => sum + file.length, 0));
+    this.cache.growTo((1 - STRENGTHS_SHARE) * cacheBytes);
     if (table !== this.table) {
       this.close();
       this.table = table;
       this.tally = new Tally(table);
       this.snippets = new Snippets(table.codebook);
+      this.strengths = new Strengths();
     }
+    this.strengths.mostBytes = STRENGTHS_SHARE * cacheBytes;
     this.manifest = manifest;
     this.vocabularies = {};
   }

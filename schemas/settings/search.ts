@@ -32,7 +32,7 @@ export const SearchSettings = z.strictObject({
     .max(2000)
     .optional()
     .describe(
-      "How much of the serving index each search thread keeps in memory. By default an eighth, from 64 to 512.",
+      "How much of the serving index each search thread keeps in memory. By default a sixth, from 96 to 512.",
     ),
 });
 export type SearchSettings = z.infer<typeof SearchSettings>;

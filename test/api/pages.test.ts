@@ -37,7 +37,7 @@ test("a result shows its age, its section, its missing words and the correction"
 });
 
 test("a snippet does not repeat the title, unless the title starts its sentence", async () => {
-  const snippets = ["<mark>Otters</mark> &amp; mink Both swim.", "Otters &amp; mink both swim."];
+  const snippets = ["<mark>Otters</mark> &amp; mink · Both swim.", "Otters &amp; mink both swim."];
   const { $ } = await shown("/?q=otters", {
     hits: snippets.map((snippet) => hit({ title: "Otters & mink", snippet })),
   });

@@ -1,11 +1,16 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { seeded, wordOf } from "../../bench/support/seeded.js";
+import { Searcher } from "../../query-api/engine/searcher.js";
+import { SearchSettings } from "../../schemas/settings/search.js";
 import { scoreEveryPage } from "./exhaustive.js";
 import { anchors, page, removal, standing, testIndex } from "./support.js";
 
 const WORDS = ["bank", "reed", "weir", "pool", "ford", "mill", "lock", "boat", "carp", "pike", "swan", "newt"];
 const SITES = ["a.test", "b.test", "c.test"];
 const URLS = 1900;
+
+const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
 
 /** Each word is half as common as the one before it. */
 const word = fc.nat(2 ** 13).map((n) => WORDS[Math.min(WORDS.length - 1, Math.clz32(n) - 19 + (n >> 13))]);
@@ -94,7 +99,7 @@ test("the pruned search returns what scoring every page does, through updates, r
   expect(longSearches).toBeGreaterThan(20);
 }, 120_000);
 
-test("common words, of which only labelled and linked pages are let in, find what an unpruned search does", async () => {
+test("common words, whose pages are scouted in tables, find what an unpruned search does", async () => {
   const common = fc.array(fc.constantFrom("bank", "banks", "reed", "weir", "POOL", "ford"), {
     maxLength: 9,
     size: "max",
@@ -128,6 +133,36 @@ test("common words, of which only labelled and linked pages are let in, find wha
   };
   fc.assert(fc.property(asked, fc.constantFrom(0, 0, 30, 300), agrees));
 });
+
+test("the tables of common words follow small changes, longer pages and their own eviction", async () => {
+  const random = seeded(8);
+  const common = Array.from({ length: 60 }, (_, rank) => wordOf(rank));
+  const some = (count) => Array.from({ length: count }, () => common[Math.floor(random() * common.length)]).join(" ");
+  const pageAt = (number, version, length = 40) =>
+    page(`https://site${number % 20}.test/${number}`, some(2), some(length), { version });
+  const { add, folder, search, writer, searcher } = await testIndex(times(1200, (number) => pageAt(number, 1)));
+  // Room for fewer tables than there are common words.
+  const cramped = await Searcher.open(folder, { ...SearchSettings.parse({}), memory_mb: 0.19 });
+  onTestFinished(() => cramped.close());
+
+  for (let version = 2; version < 14; version++) {
+    for (const q of [...common, ...times(20, (at) => some(2 + (at % 5)))]) {
+      const { hits } = search(q, { facets: true });
+      expect(search(q).hits, q).toEqual(hits);
+      expect(cramped.search({ q, limit: 10, offset: 0, privileged: false }).hits, q).toEqual(hits);
+    }
+    const best = common.slice(0, 20).map((word) => search(word).hits[0].url);
+    await add(
+      ...best.slice(0, 7).map((url) => removal(url, version)),
+      ...best.slice(7, 14).map((url) => page(url, "", some(3), { version })),
+      ...best.slice(14).map((url) => anchors(url, [], version)),
+      ...times(10, (at) => anchors(pageAt(version * 50 + at).url, [some(2), some(2)], version)),
+      ...times(4, (at) => pageAt(1200 + version * 4 + at, version, version % 4 === 0 ? 6000 : 40)),
+    );
+    if (version % 5 === 0) await writer.settle().then(() => searcher.refresh());
+    await cramped.refresh();
+  }
+}, 120_000);
 
 test("a narrow filter, whose pages are looked up in the lists, finds what a wide one does on the same site", async () => {
   const urlOf = (n) => `https://${n % 250 === 7 ? "few" : "many"}.test/${n}`;

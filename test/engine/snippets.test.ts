@@ -66,3 +66,9 @@ test.each([
   const snippets = search(q).hits.map(({ url, snippet }) => [url, snippet]);
   expect(Object.fromEntries(snippets)).toMatchObject({ [urlOf("0")]: marked, [urlOf("7")]: marked });
 });
+
+test("a heading or a cell is kept apart from what follows it, and a sentence is not", async () => {
+  const blocks = [{ text: "Why tides?", role: "heading", level: 2 }, "Spring", "The moon pulls.", "The sea follows."];
+  const { search } = await testIndex([page("a", "", blocks)]);
+  expect(search("moon").hits[0].snippet).toBe("Why tides? · Spring · The <mark>moon</mark> pulls. The sea follows.");
+});

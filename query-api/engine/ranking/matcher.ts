@@ -3,12 +3,13 @@ import type { Filter } from "../query/filter.js";
 import { askedWords, type Plan, type PlannedWord } from "../query/plan.js";
 import { EXACT_TOTAL, leadersOf, type Matches } from "./leaders.js";
 import type { Scorer } from "./scorer.js";
-import { ADMITS, type Tally } from "./tally.js";
+import { scout } from "./scout.js";
+import type { Strengths } from "./strengths.js";
+import type { Tally } from "./tally.js";
 
 /** Pruning walks the candidates several times, which pays only before a list this many times as long. */
 const WORTH_PRUNING = 1.5;
-/** Of a word's pages, about one in this many has it in a label that counts for much. */
-const PAGES_A_LABEL = 64;
+const LEAST_PRUNED = 100;
 /** Testing every page against a filter costs as much as merging lists with this share of the pages. */
 const WORTH_FILTERING = 1 / 4;
 /** A filter is narrow if the lists are this many times as long as the pages that it lets through are many. */
@@ -20,14 +21,7 @@ export interface Merge {
   scorer: Scorer;
   tally: Tally;
   table: PageTable;
-}
-
-/** Pages that seldom reach the best, and so are left out unless the scores then show that they might. */
-interface Guess {
-  /** Those that lack a word. */
-  incomplete?: boolean;
-  /** Those that have only the last word, and that in no label or anchor. */
-  unlabelled?: boolean;
+  strengths: Strengths;
 }
 
 /**
@@ -36,17 +30,20 @@ interface Guess {
  */
 export function match(merge: Merge, depth?: number): Matches {
   const { plan, filter, scorer } = merge;
-  if (!filter.isOpen) return run(merge, { only: fewThatPass(merge), atLeast: 0, depth }) as Matches;
+  const only = filter.isOpen ? undefined : fewThatPass(merge);
   // Each page with a word that is enough alone is a match, so a large total is known before any list is read.
   let atLeast = 0;
-  for (const { bit, pages } of plan.excludedWords.length === 0 ? plan.words : [])
+  for (const { bit, pages } of filter.isOpen && plan.excludedWords.length === 0 ? plan.words : [])
     if (pages > atLeast && scorer.matchFactor(bit) > 0) atLeast = pages;
-  const mayGuess = depth !== undefined && atLeast > EXACT_TOTAL && plan.manner.prefersComplete;
-  const guess = mayGuess && {
-    incomplete: scorer.lead > 0 && askedWords(plan).every(({ pages }) => pages >= depth),
-    unlabelled: plan.words[plan.words.length - 1].pages > PAGES_A_LABEL * depth,
-  };
-  return (guess && run(merge, { atLeast, depth }, guess)) || (run(merge, { atLeast, depth }) as Matches);
+  if (only || depth === undefined) return run(merge, { only, atLeast, depth }) as Matches;
+
+  const common = merge.strengths.commonWords(merge);
+  if (common.length > 0) {
+    const scouted = scout(merge, common, { atLeast, depth });
+    return run({ ...merge, plan: { ...plan, excludedWords: [] } }, { ...scouted, depth }) as Matches;
+  }
+  const mayGuess = atLeast > EXACT_TOTAL && scorer.lead > 0 && askedWords(plan).every(({ pages }) => pages >= depth);
+  return (mayGuess && run(merge, { atLeast, depth }, true)) || (run(merge, { atLeast, depth }) as Matches);
 }
 
 function fewThatPass({ plan, filter, table }: Merge): number[] | undefined {
@@ -64,13 +61,13 @@ interface Bounds {
   depth?: number;
 }
 
-/** Undefined if the guess was wrong. */
-function run(merge: Merge, { only, atLeast, depth }: Bounds, guess: Guess = {}): Matches | undefined {
+/** With `guesses`, pages that lack a word are left out. Undefined if the scores then show that one might be among the best. */
+function run(merge: Merge, { only, atLeast, depth }: Bounds, guesses = false): Matches | undefined {
   const { plan, scorer, tally } = merge;
   tally.clear();
   for (const list of plan.excludedWords) tally.bar(list, scorer);
   for (const slot of only ?? []) tally.admit(slot, plan.needs.length === 0 ? 1 : 0);
-  let admits = only ? ADMITS.none : ADMITS.all;
+  let admits = !only;
   let total = atLeast;
   /** No page that the guess left out scores more. */
   let leftOut = 0;
@@ -83,21 +80,21 @@ function run(merge: Merge, { only, atLeast, depth }: Bounds, guess: Guess = {}):
   for (const word of plan.words) {
     const most = Math.max(0, restWeight) * scorer.mostStrength;
     const unseen = scorer.score(most, restMask, scorer.mostStanding);
-    if (unseen === 0) admits = ADMITS.none;
-    else if (admits === ADMITS.all && guess.incomplete && scorer.matchFactor(restMask) < 1) {
+    if (unseen === 0) admits = false;
+    else if (admits && guesses && scorer.matchFactor(restMask) < 1) {
       leftOut = unseen;
-      admits = ADMITS.none;
-    } else if (depth !== undefined && tally.size >= depth && word.pages > WORTH_PRUNING * tally.size) {
+      admits = false;
+    } else if (
+      depth !== undefined &&
+      tally.size >= Math.max(depth, LEAST_PRUNED) &&
+      word.pages > WORTH_PRUNING * tally.size
+    ) {
       const soFar = leadersOf(merge, total, depth);
       total = soFar.total;
-      if (total > EXACT_TOTAL && soFar.threshold > 0 && (admits === ADMITS.none || unseen < soFar.threshold)) {
-        admits = ADMITS.none;
+      if (total > EXACT_TOTAL && soFar.threshold > 0 && (!admits || unseen < soFar.threshold)) {
+        admits = false;
         tally.dropBelow(soFar.threshold, scorer, most, restMask);
       }
-    }
-    if (admits === ADMITS.all && guess.unlabelled && restMask === word.bit) {
-      leftOut = scorer.score(word.weight, restMask, scorer.mostStanding);
-      admits = ADMITS.labelled;
     }
     tally.addWord(word, scorer, admits);
     restMask &= ~word.bit;
@@ -112,7 +109,7 @@ export function scoresOfWords({ plan, scorer, tally }: Merge, slot: number): [Pl
   return plan.words.map((word) => {
     tally.clear();
     tally.admit(slot, 0);
-    tally.addWord(word, scorer, ADMITS.none);
+    tally.addWord(word, scorer, false);
     return [word, tally.sumOf(slot)];
   });
 }

@@ -33,7 +33,7 @@ export class Scorer {
   private readonly known: Need[];
   /** A word's weight in the text gives half of the most when it is the first plus the second for each unit of length. */
   private readonly halfAtLeast = MENTION * WEIGHTS.saturation * (1 - WEIGHTS.lengthEffect);
-  private readonly halfByLength: number;
+  readonly halfByLength: number;
   private readonly labelHalf = MENTION * WEIGHTS.labelSaturation;
   private readonly mostOfLabel: number;
   private readonly otherFormParts: number;
@@ -50,10 +50,12 @@ export class Scorer {
     this.halfByLength = MENTION * WEIGHTS.saturation * WEIGHTS.lengthEffect * inverseLength;
     this.otherFormParts = Math.min(FORM_PARTS - 1, Math.round(FORM_PARTS * plan.manner.otherForm));
     this.mostOfLabel = plan.manner.label;
-    this.mostStanding = mostStanding() * mostBoost * filter.mostPreference;
+    this.mostStanding = table.mostFactor * filter.mostPreference;
     this.mostStrength = 1 + plan.manner.label + plan.manner.anchor;
     const mostWords = plan.words.reduce((sum, { weight }) => sum + weight * this.mostStrength, 0);
-    this.mostScore = (mostWords + mostBonus(plan)) * this.mostStanding * (1 + WEIGHTS.variety);
+    // Not by this index's own pages, since all slices must give the same lead.
+    const mostAnywhere = mostStanding() * mostBoost * filter.mostPreference;
+    this.mostScore = (mostWords + mostBonus(plan)) * mostAnywhere * (1 + WEIGHTS.variety);
     this.lead = this.known.length > 1 && this.known.length <= WEIGHTS.shortQuery ? this.mostScore : 0;
     masks.fill(0);
     this.remember(0, 0);

@@ -10,9 +10,6 @@ import { rowsBySegment } from "./selection.js";
 
 /** Makes a page's mask negative, and so the page no result. */
 const BARRED = 1 << 31;
-/** Which of a word's pages become candidates, as the least weight that they must have in labels. Any anchor will do too. */
-export const ADMITS = { all: 0, labelled: 1, none: 2 ** 30 - 1 };
-export type Admits = number;
 
 /** Skipping through a list beats reading it once it is this many times as long as its segment's candidates are many. */
 const SKIP_RATIO = 20;
@@ -36,6 +33,10 @@ export class Tally {
   private rows: Partial<Record<Kind, Map<Segment, number[]>>> = {};
 
   constructor(private readonly table: PageTable) {}
+
+  has(slot: number): boolean {
+    return this.isIn[slot] !== 0;
+  }
 
   maskOf(slot: number): number {
     return this.table.cells.integers[INTEGERS * slot + MASK];
@@ -70,11 +71,6 @@ export class Tally {
 
   /** None of a list's pages can become a result. */
   bar(list: List, scorer: Scorer): void {
-    this.flag(list, scorer, BARRED);
-  }
-
-  /** Makes candidates of the pages that have a list's word, but adds nothing to their scores. */
-  private flag(list: List, scorer: Scorer, flag: number): void {
     const { slots, kind } = list.segment;
     const cursor = list.segment.cursor(list);
     scorer.weighForms(list);
@@ -83,22 +79,19 @@ export class Tally {
         const slot = slots[batchRows[at]];
         if (slot < 0 || (kind === "anchors" && batchLabels[at] === 0)) continue;
         this.admit(slot, 0);
-        this.table.cells.integers[INTEGERS * slot + MASK] |= flag;
+        this.table.cells.integers[INTEGERS * slot + MASK] |= BARRED;
       }
     }
   }
 
-  /** Adds a word's score to the candidates that have it, and to those of its other pages that it admits. */
-  addWord(word: PlannedWord, scorer: Scorer, admits: Admits): void {
-    if (admits === ADMITS.labelled)
-      for (const list of word.lists) if (list.segment.kind === "anchors") this.flag(list, scorer, 0);
+  /** Adds a word's score to the candidates that have it, and if it `admits`, to its other pages too. */
+  addWord(word: PlannedWord, scorer: Scorer, admits: boolean): void {
     for (const list of word.lists) {
       const { segment } = list;
       const cursor = segment.cursor(list);
       const inSegment = (this.size * segment.slots.length) / this.table.slots;
       scorer.weighForms(list);
-      if (admits === ADMITS.none && list.postings > SKIP_RATIO * inSegment)
-        this.skipThrough(segment, cursor, word, scorer);
+      if (!admits && list.postings > SKIP_RATIO * inSegment) this.skipThrough(segment, cursor, word, scorer);
       else
         for (let count = cursor.nextBatch(); count > 0; count = cursor.nextBatch())
           this.addBatch(segment, count, word, scorer, admits);
@@ -111,10 +104,10 @@ export class Tally {
       if (cursor.seek(row) === END) break;
       if (cursor.row === row) cursor.addToBatch(count++);
       if (count < BLOCK_PAGES) continue;
-      this.addBatch(segment, count, word, scorer, ADMITS.none);
+      this.addBatch(segment, count, word, scorer, false);
       count = 0;
     }
-    this.addBatch(segment, count, word, scorer, ADMITS.none);
+    this.addBatch(segment, count, word, scorer, false);
   }
 
   /** Once it has been asked, no page is let in. */
@@ -123,23 +116,24 @@ export class Tally {
     return this.rows[segment.kind]?.get(segment) ?? [];
   }
 
-  private addBatch(segment: Segment, count: number, word: PlannedWord, scorer: Scorer, admits: Admits): void {
+  private addBatch(segment: Segment, count: number, word: PlannedWord, scorer: Scorer, admits: boolean): void {
     if (segment.kind === "pages") this.addTexts(segment.slots, count, word, scorer, admits);
     else this.addAnchors(segment.slots, count, word, scorer, admits);
   }
 
-  private addTexts(slots: Int32Array, count: number, { bit, weight }: PlannedWord, scorer: Scorer, admits: Admits) {
+  private addTexts(slots: Int32Array, count: number, { bit, weight }: PlannedWord, scorer: Scorer, admits: boolean) {
     const { candidates, isIn } = this;
     const { doubles, integers } = this.table.cells;
     let { size } = this;
     let kept = 0;
+    const isOpen = admits ? 1 : 0;
     // Neither loop branches on a page, so the processor can wait for many of their cells at once.
     for (let at = 0; at < count; at++) {
       const slot = slots[batchRows[at]];
       if (slot < 0) continue;
       keptSlots[kept] = slot;
       keptPlaces[kept] = at;
-      kept += isIn[slot] | ((admits - 1 - batchLabels[at]) >>> 31);
+      kept += isIn[slot] | isOpen;
     }
     for (let at = 0; at < kept; at++) {
       const slot = keptSlots[at];
@@ -158,11 +152,11 @@ export class Tally {
     this.size = size;
   }
 
-  private addAnchors(slots: Int32Array, count: number, { bit, weight }: PlannedWord, scorer: Scorer, admits: Admits) {
+  private addAnchors(slots: Int32Array, count: number, { bit, weight }: PlannedWord, scorer: Scorer, admits: boolean) {
     const { doubles, integers } = this.table.cells;
     for (let at = 0; at < count; at++) {
       const slot = slots[batchRows[at]];
-      if (slot < 0 || (!this.isIn[slot] && (admits === ADMITS.none || batchLabels[at] === 0))) continue;
+      if (slot < 0 || (!this.isIn[slot] && (!admits || batchLabels[at] === 0))) continue;
       this.admit(slot, 0);
       const text = this.maskOf(slot) & bit ? integers[INTEGERS * slot + TEXT] : 0;
       // The words around links count only for a page that has them itself.

@@ -1,0 +1,126 @@
+import { MAX_WORDS, type PlannedWord } from "../query/plan.js";
+import { withRoom } from "../storage/bytes.js";
+import { EXACT_TOTAL } from "./leaders.js";
+import type { Merge } from "./matcher.js";
+import { DOUBT, stepOf } from "./strengths.js";
+import { Threshold } from "./threshold.js";
+
+// Two pages' weighted steps are summed in the halves of one integer. A half's top bit is set if it reaches a mark.
+const [LOW_BYTES, BOTH_HALVES, TOP_BIT, TOP_BITS] = [0x00ff00ff, 0x00010001, 0x8000, 0x80008000 | 0];
+/** The words' weights are whole parts of this, so that no sum of steps reaches the top bit by itself. */
+const ALL_PARTS = 128;
+
+// Searches are synchronous, and share these. The first two are by common word.
+const starts = new Int32Array(MAX_WORDS);
+const parts = new Int32Array(MAX_WORDS);
+let slots = new Int32Array(0);
+let ceilings = new Float64Array(0);
+
+/** The next four slots of which some have so many weighted steps, times 16, plus a bit for each of those. */
+function nextReaching(needed: number, fours: Int32Array, words: number, from: number, end: number): number {
+  const mark = Math.imul(TOP_BIT - needed, BOTH_HALVES);
+  for (let four = from; four < end; four++) {
+    let even = mark;
+    let odd = mark;
+    for (let at = 0; at < words; at++) {
+      const bytes = fours[((starts[at] >> 2) + four) | 0];
+      even = (even + Math.imul(bytes & LOW_BYTES, parts[at])) | 0;
+      odd = (odd + Math.imul((bytes >> 8) & LOW_BYTES, parts[at])) | 0;
+    }
+    if ((even | odd) & TOP_BITS)
+      return (four << 4) | ((even >> 15) & 1) | ((odd >> 14) & 2) | ((even >> 29) & 4) | ((odd >> 28) & 8);
+  }
+  return end << 4;
+}
+
+/** Bounds the scores of pages from the rarer words, which are in the tally, and the strengths of the common ones. */
+class Scout {
+  total = 0;
+  private kept = 0;
+  private readonly threshold: Threshold;
+  private readonly countsUpTo: number;
+  private readonly step: number;
+
+  constructor(
+    private readonly merge: Merge,
+    private readonly words: PlannedWord[],
+    { atLeast, depth }: { atLeast: number; depth: number },
+  ) {
+    this.threshold = new Threshold(merge.scorer, depth);
+    this.countsUpTo = atLeast > EXACT_TOTAL ? 0 : EXACT_TOTAL + 1;
+    this.step = stepOf(merge);
+    slots = withRoom(slots, merge.table.slots);
+    ceilings = withRoom(ceilings, merge.table.slots);
+  }
+
+  consider(slot: number, rarerSum: number, rarerMask: number): void {
+    const { words, threshold, step } = this;
+    const { scorer, filter, strengths } = this.merge;
+    let mask = rarerMask;
+    let steps = 0;
+    let weights = 0;
+    for (let at = 0; at < words.length; at++) {
+      const own = strengths.steps[starts[at] + slot];
+      const has = -own >>> 31;
+      mask |= words[at].bit & -has;
+      steps += words[at].weight * own;
+      weights += words[at].weight * has;
+    }
+    const standing = scorer.standing(slot);
+    const most = scorer.score(rarerSum + step * (steps + DOUBT.above * weights), mask, standing);
+    if ((most < threshold.value && this.total >= this.countsUpTo) || most === 0 || !filter.passes(slot)) return;
+    this.total++;
+    if (most < threshold.value) return;
+    slots[this.kept] = slot;
+    ceilings[this.kept++] = most;
+    threshold.note(scorer.score(rarerSum + step * (steps - DOUBT.below * weights), mask, standing));
+  }
+
+  /** Considers the pages that have only common words, of which most are ruled out four at a time. */
+  sweep(): void {
+    const { words } = this;
+    const { scorer, table, tally, strengths } = this.merge;
+    const mask = words.reduce((bits, { bit }) => bits | bit, 0);
+    const weights = words.reduce((sum, { weight }) => sum + weight, 0);
+    const part = weights / (ALL_PARTS - words.length);
+    for (const [at, { weight }] of words.entries()) parts[at] = Math.ceil(weight / part);
+    const base = scorer.score(this.step * DOUBT.above * weights, mask, scorer.mostStanding);
+    const gain = this.step * part * scorer.matchFactor(mask) * scorer.mostStanding;
+    if (gain === 0) return;
+    for (let four = 0, end = Math.ceil(table.slots / 4); four < end; four++) {
+      const needed = this.total < this.countsUpTo ? 1 : Math.max(1, Math.floor((this.threshold.value - base) / gain));
+      if (needed >= TOP_BIT) return;
+      const found = nextReaching(needed, strengths.fours, words.length, four, end);
+      four = found >> 4;
+      for (let left = found & 15; left !== 0; left &= left - 1) {
+        const slot = 4 * four + 31 - Math.clz32(left & -left);
+        if (!tally.has(slot)) this.consider(slot, 0, 0);
+      }
+    }
+  }
+
+  survivors(): number[] {
+    const survivors: number[] = [];
+    for (let at = 0; at < this.kept; at++) if (ceilings[at] >= this.threshold.value) survivors.push(slots[at]);
+    return survivors;
+  }
+}
+
+/**
+ * Finds the few pages that may be among the best without reading the lists of the common words, and counts the matches
+ * as `leadersOf` would. It uses up the tally.
+ */
+export function scout(merge: Merge, common: PlannedWord[], goal: { atLeast: number; depth: number }) {
+  const { plan, scorer, tally } = merge;
+  for (const [at, word] of common.entries()) starts[at] = merge.strengths.tableOf(merge, word);
+  tally.clear();
+  for (const list of plan.excludedWords) tally.bar(list, scorer);
+  for (const word of plan.words) if (!common.includes(word)) tally.addWord(word, scorer, true);
+  const scouting = new Scout(merge, common, goal);
+  for (let at = 0; at < tally.size; at++) {
+    const slot = tally.candidates[at];
+    scouting.consider(slot, tally.sumOf(slot), tally.maskOf(slot));
+  }
+  scouting.sweep();
+  return { only: scouting.survivors(), atLeast: Math.max(goal.atLeast, Math.min(scouting.total, EXACT_TOTAL + 1)) };
+}
