@@ -1,5 +1,6 @@
 import { flow, linkShares } from "./flow.js";
 import { type Graph, NONE } from "./graph.js";
+import { sum } from "./groups.js";
 import { distinctLinks, type Inlinks } from "./inlinks.js";
 import type { Pace } from "./pace.js";
 import { BELIEVED, findSpam, UNVOUCHED } from "./spam.js";
@@ -38,7 +39,6 @@ export async function judgePages(
     });
     return values;
   }
-  const total = (values: Float64Array) => values.reduce((sum, value) => sum + value, 0);
 
   const matrix = await distinctLinks(inlinks, pace);
   const shares = await linkShares(matrix, pace);
@@ -49,7 +49,7 @@ export async function judgePages(
   const seeds = await perPage((page) => pages[page].trusted);
   const anyTrusted = seeds.includes(1);
   const trusted = anyTrusted ? await flow(matrix, shares, seeds, seeds, pace) : seeds;
-  const reachingShare = (REACHING_PART * total(seeds)) / total(everyPage);
+  const reachingShare = (REACHING_PART * sum(seeds)) / sum(everyPage);
   const hasShare = (share: number) => perPage((page) => seeds[page] === 1 || trusted[page] >= share * mass[page]);
   const vouching = { cleared: await hasShare(CLEARING_SHARE), reached: await hasShare(reachingShare) };
   const { spam, verdicts } = await findSpam(graph, inlinks, vouching, pace);
@@ -70,7 +70,7 @@ export async function judgePages(
     believed.sources.length === matrix.sources.length
       ? mass
       : await flow(believed, shares, await perPage(withUnvouched), mass, pace);
-  const mean = total(earned) / total(everyPage);
+  const mean = sum(earned) / sum(everyPage);
   return {
     mass,
     authority: await perPage((page) => earned[page] / mean),

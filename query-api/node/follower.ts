@@ -19,6 +19,9 @@ const TOPIC_NAMES = SERVED_TOPICS.map(({ name }) => name);
 /** A story waits for the write in hand, so for this long after one, the bulk is written this much at a time. */
 const WHILE_NEWS_FLOWS = { ms: 300_000, bytes: 256 << 10 };
 
+/** The writer holds one record at a time. */
+const WRITER_HEAP = { maxYoungGenerationSizeMb: 12 };
+
 export interface Searchers {
   /** Resolves once searches see all that the writer has stored. */
   refresh(): Promise<void>;
@@ -55,6 +58,7 @@ export class Follower {
     this.thread = startThread<WriterService>(new URL("./writer-thread.js", import.meta.url), {
       workerData: { folder: node.folder, merged: this.merges.port2 },
       transferList: [this.merges.port2],
+      resourceLimits: WRITER_HEAP,
     });
     this.merges.port1.on("message", () => void node.searchers.refresh());
   }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { sql } from "../../platform/clickhouse/sql.js";
+import { type Sql, sql } from "../../platform/clickhouse/sql.js";
 import { Unavailable } from "../../platform/errors.js";
 import { distance, type Log } from "../../platform/log/log.js";
 import type { Processor } from "../../platform/runner/processor.js";
@@ -10,12 +10,9 @@ import { isFetchStage } from "../../web/scope/pools.js";
 import { QUEUE_PREFIX } from "../news/follower.js";
 import { SERVE_PREFIX, SERVED_TOPICS } from "../node/served.js";
 import type { StageState, Status } from "../operations.js";
+import { createCounter } from "./counter.js";
 
-type Counts = Pick<Status, "pages_indexed" | "urls" | "dead_letters">;
 type Stage = Pick<Processor, "name" | "reads" | "writes" | "tables" | "isJob">;
-
-/** While the pipeline is busy, counting gets no more than this share of the time. */
-const COUNTING = { share: 1 / 20, leastGapMs: 1000 };
 
 const CATCH_UP_MS = 240_000;
 /** What these have yet to read is in the crawl list too. */
@@ -25,7 +22,12 @@ const names = (topics: Stage["reads"]) => topics.map(({ name }) => name);
 const isWork = ({ reads }: StageState) => !reads.includes(searchesMade.name);
 
 export class StatusReader {
-  private counted?: { counts: Promise<Counts>; stamp: string; staleAt: number };
+  private readonly countPages = this.counterOf<"pages_indexed" | "dead_letters">(sql`
+    (SELECT count() FROM pages) AS pages_indexed,
+    (SELECT count() FROM freshet.dead_letters FINAL WHERE NOT replayed) AS dead_letters`);
+  /** Apart, since a large crawl list takes seconds, and progress would seem to stand still. */
+  private readonly countUrls = this.counterOf<"urls">(sql`
+    (SELECT sumMap(map(status, toUInt64(1))) FROM crawl_list) AS urls`);
 
   constructor(
     private readonly context: Context,
@@ -44,11 +46,13 @@ export class StatusReader {
     const isDue = async () => !only && (await isAnyDue(database, await ruleBook.current()));
     // Work moves between the log and the crawl list while they are read, so the log must be the same after as before.
     const idle = isQuiet && !(await isDue()) && stampOf(await this.stages()) === stamp;
-    const counts = await this.counts(stamp, isQuiet, idle);
+    const moment = { stamp, isQuiet, idle };
+    const [pages, { urls }] = await Promise.all([this.countPages(moment), this.countUrls(moment)]);
     return {
       idle,
-      ...counts,
-      urls_queued: counts.urls.queued ?? 0,
+      ...pages,
+      urls,
+      urls_queued: urls.queued ?? 0,
       lag: Object.fromEntries(stages.map(({ name, lag }) => [name, lag])),
       stages,
     };
@@ -96,31 +100,8 @@ export class StatusReader {
     }));
   }
 
-  private counts(stamp: string, isQuiet: boolean, idle: boolean): Promise<Counts> {
-    const began = performance.now();
-    const last = this.counted;
-    if (last && (last.stamp === stamp || (!idle && began < last.staleAt))) return last.counts;
-    const counted = { counts: this.count(), stamp: isQuiet ? stamp : "", staleAt: Number.POSITIVE_INFINITY };
-    this.counted = counted;
-    counted.counts.then(
-      () => {
-        const now = performance.now();
-        counted.staleAt = now + Math.max(COUNTING.leastGapMs, (now - began) / COUNTING.share);
-      },
-      () => {
-        this.counted = undefined;
-      },
-    );
-    return counted.counts;
-  }
-
-  private async count(): Promise<Counts> {
-    const [counts] = await this.context.database.rows<Counts>(sql`
-      SELECT
-        (SELECT count() FROM pages) AS pages_indexed,
-        (SELECT sumMap(map(status, toUInt64(1))) FROM crawl_list) AS urls,
-        (SELECT count() FROM freshet.dead_letters FINAL WHERE NOT replayed) AS dead_letters`);
-    return counts;
+  private counterOf<Name extends keyof Status>(columns: Sql) {
+    return createCounter(async () => (await this.context.database.rows<Pick<Status, Name>>(sql`SELECT ${columns}`))[0]);
   }
 }
 

@@ -31,8 +31,6 @@ export const SearchSettings = z.strictObject({
     .min(1)
     .max(2000)
     .optional()
-    .describe(
-      "How much of the serving index each search thread keeps in memory. By default a sixth, from 96 to 512.",
-    ),
+    .describe("How much of the serving index each search thread keeps in memory. By default a sixth, from 96 to 512."),
 });
 export type SearchSettings = z.infer<typeof SearchSettings>;
