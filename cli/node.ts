@@ -17,8 +17,11 @@ const START_PATIENCE_MS = 20_000;
 
 /** Steps of priority. The index writer and the bulk's parse threads take further steps of their own. */
 const BEHIND_SEARCHES = { main: 3, helpers: 8 };
-/** A search waits for the collection of all that is young, which under a flood of stories is mostly alive. */
-const API_HEAP = { maxYoungGenerationSizeMb: 9 };
+/**
+ * A search waits for the collection of all that is young, which under a flood of stories is mostly alive. With less
+ * room than this, more than one search in a hundred meets a collection.
+ */
+const API_HEAP = { maxYoungGenerationSizeMb: 24 };
 
 export interface NodePlan {
   folder: DataFolder;

@@ -4,7 +4,7 @@ const [LOW, HIGH, NEXT, WIDTH] = [0, 1, 2, 3];
 const FIRST_BITS = 8;
 const MOST_LOAD = 0.7;
 /** Unknown to those who choose what is hashed into ids. */
-const SEED = randomInt(2 ** 32) | 1;
+const SEEDS = Int32Array.from({ length: 2 }, () => randomInt(2 ** 32) | 1);
 
 /** Numbers 64-bit ids 0, 1, 2… in the order that they first come. Each is given as two signed halves. */
 export class IdTable {
@@ -33,18 +33,18 @@ export class IdTable {
   }
 
   /** Called for many ids in a row, it lets the processor wait for all of their places at once. */
-  prefetch(low: number): void {
-    this.prefetched = this.places[this.homeOf(low) + NEXT] & 1;
+  prefetch(low: number, high: number): void {
+    this.prefetched = this.places[this.homeOf(low, high) + NEXT] & 1;
   }
 
   /** By the highest bits, so that growing reads and writes in order. */
-  private homeOf(low: number): number {
-    return WIDTH * (Math.imul(low, SEED) >>> this.shift);
+  private homeOf(low: number, high: number): number {
+    return WIDTH * ((Math.imul(low, SEEDS[0]) + Math.imul(high, SEEDS[1])) >>> this.shift);
   }
 
   private placeOf(low: number, high: number): number {
     const { places } = this;
-    let at = this.homeOf(low);
+    let at = this.homeOf(low, high);
     while (places[at + NEXT] !== 0 && (places[at + LOW] !== low || places[at + HIGH] !== high))
       at = at + WIDTH < places.length ? at + WIDTH : 0;
     return at;

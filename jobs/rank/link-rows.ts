@@ -9,7 +9,7 @@ import type { RowReader } from "./row-reader.js";
 import { eachRow, isFew, NARROW, type Tables } from "./tables.js";
 
 export const NONE = -1;
-const ID_BYTES = 8;
+const [ID_BYTES, HALF] = [8, 4];
 
 type Stored = "url" | "indexed" | "restricted" | "redirectTo" | "canonical";
 type StoredTraits = "textHash" | "outlineHash" | "words" | "textSpam";
@@ -128,14 +128,14 @@ export class LinkRows {
   private readLinks(row: RowReader, wanted: boolean): void {
     const { bytes } = row;
     const idsAt = row.skip(row.length() * ID_BYTES);
-    for (let idAt = idsAt; idAt < row.at; idAt += ID_BYTES) this.ids.prefetch(row.intAt(idAt));
+    for (let idAt = idsAt; idAt < row.at; idAt += ID_BYTES) this.ids.prefetch(row.intAt(idAt), row.intAt(idAt + HALF));
     const flagsAt = row.skip(row.length());
     for (let link = 0, count = row.length(); link < count; link++) {
       const textAt = row.skip(row.length());
       const flags = bytes[flagsAt + link];
       if (!wanted || flags & LINK_NOFOLLOW) continue;
       const idAt = idsAt + link * ID_BYTES;
-      this.targetIds.push(this.ids.add(row.intAt(idAt), row.intAt(idAt + ID_BYTES / 2)));
+      this.targetIds.push(this.ids.add(row.intAt(idAt), row.intAt(idAt + HALF)));
       this.labels.push((this.texts.add(bytes, textAt, row.at) << 1) | (flags & LINK_IN_MENU ? 1 : 0));
     }
   }

@@ -131,7 +131,7 @@ export class IndexWriter {
       const [opened] = this.catalog.open([id]);
       this.catalog.add(opened);
       this.versions.learn(opened);
-      this.coder.learn(opened.segment.readSymbols());
+      this.coder.learn(opened.symbols);
       verified += opened.segment.file.length;
       if (verified <= VERIFIED_BYTES) opened.segment.file.verify();
     }

@@ -70,7 +70,7 @@ export class PageTable {
     this.grow(slots.reduce((most, slot) => Math.max(most, slot + 1), this.slots));
     if (segment.kind === "pages") {
       const boosts = boostedRows(segment, this.boosts);
-      this.codebook.learn(segment.readSymbols());
+      this.codebook.learn(opened.symbols);
       for (const slot of slots) this.hide(slot);
       this.catalog.add(opened);
       this.takePages(opened, boosts);

@@ -51,7 +51,8 @@ function otherCopies({ copies = [] }: Hit): Content {
 
 /** A passage may open with its heading, which a result shows already. That copy then takes the marks. */
 function splitOff(heading: string, snippet: string): [heading: Content, rest: string] {
-  const [opening, ...rest] = snippet.split(BLOCK_SEPARATOR);
+  const rest = snippet.split(BLOCK_SEPARATOR);
+  const opening = rest.splice(0, heading.split(BLOCK_SEPARATOR).length).join(BLOCK_SEPARATOR);
   const repeats = rest.length > 0 && opening.replace(/<\/?mark>/g, "") === escapeUTF8(heading);
   return repeats ? [snippetHtml(opening), rest.join(BLOCK_SEPARATOR)] : [heading, snippet];
 }

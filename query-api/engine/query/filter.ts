@@ -37,7 +37,7 @@ export class Filter {
 
   constructor(
     private readonly table: PageTable,
-    private readonly audience: Audience,
+    readonly audience: Audience,
     { lang, country, site, from, to, standingAt }: SearchRequest,
     conditions: Condition[],
   ) {

@@ -7,6 +7,9 @@ import { Threshold } from "./threshold.js";
 /** Matches are counted exactly up to here. */
 export const EXACT_TOTAL = 1000;
 
+/** How many matches must be counted, when so many are known without that. */
+export const countsUpTo = (atLeast: number): number => (atLeast > EXACT_TOTAL ? 0 : EXACT_TOTAL + 1);
+
 /** In no order, keyed by score. Pages that score less than `threshold` may be left out. */
 export interface Matches extends Keyed {
   /** A lower bound past `EXACT_TOTAL`. */
@@ -29,7 +32,7 @@ export function leadersOf({ tally, scorer, filter, table }: Merge, atLeast: numb
   slots = withRoom(slots, size);
   keys = withRoom(keys, size);
   const threshold = new Threshold(scorer, depth);
-  const countsUpTo = atLeast > EXACT_TOTAL ? 0 : EXACT_TOTAL + 1;
+  const counted = countsUpTo(atLeast);
   let kept = 0;
   let total = 0;
   for (let at = 0; at < size; at++) {
@@ -37,7 +40,7 @@ export function leadersOf({ tally, scorer, filter, table }: Merge, atLeast: numb
     const sum = doubles[DOUBLES * slot + SUM];
     const mask = integers[INTEGERS * slot + MASK];
     const most = scorer.score(sum, mask, doubles[DOUBLES * slot + FACTOR] * mostPreference);
-    if ((most < threshold.value && total >= countsUpTo) || most === 0 || !filter.passes(slot)) continue;
+    if ((most < threshold.value && total >= counted) || most === 0 || !filter.passes(slot)) continue;
     total++;
     const score = scorer.score(sum, mask, scorer.standing(slot));
     if (score < threshold.value) continue;

@@ -12,7 +12,9 @@ const WORTH_PRUNING = 1.5;
 const LEAST_PRUNED = 100;
 /** Testing every page against a filter costs as much as merging lists with this share of the pages. */
 const WORTH_FILTERING = 1 / 4;
-/** A filter is narrow if the lists are this many times as long as the pages that it lets through are many. */
+/** The scout reads the lists of the other words whole, which does not pay past this share of the pages. */
+const MOST_SCOUTED = 1 / 3;
+/** A filter or a word is narrow if the lists are this many times as long as the pages that it lets through are many. */
 const NARROW = 32;
 
 export interface Merge {
@@ -24,10 +26,7 @@ export interface Merge {
   strengths: Strengths;
 }
 
-/**
- * Merges postings one word at a time, the rarest first. Once the words still to come cannot lift an unseen page into
- * the best (MaxScore), they are read only for the candidates that are left. Without a depth, every match is returned.
- */
+/** Chooses the quickest way to the best `depth` matches. Without a depth, every match is returned. */
 export function match(merge: Merge, depth?: number): Matches {
   const { plan, filter, scorer } = merge;
   const only = filter.isOpen ? undefined : fewThatPass(merge);
@@ -38,18 +37,22 @@ export function match(merge: Merge, depth?: number): Matches {
   if (only || depth === undefined) return run(merge, { only, atLeast, depth }) as Matches;
 
   const common = merge.strengths.commonWords(merge);
-  if (common.length > 0) {
-    const scouted = scout(merge, common, { atLeast, depth });
-    return run({ ...merge, plan: { ...plan, excludedWords: [] } }, { ...scouted, depth }) as Matches;
-  }
-  const mayGuess = atLeast > EXACT_TOTAL && scorer.lead > 0 && askedWords(plan).every(({ pages }) => pages >= depth);
-  return (mayGuess && run(merge, { atLeast, depth }, true)) || (run(merge, { atLeast, depth }) as Matches);
+  const scouted = postingsOf(plan.words) - postingsOf(common);
+  const isScouted = common.length > 0 && scouted <= MOST_SCOUTED * merge.table.slots;
+  const rarest = Math.min(...askedWords(plan).map(({ pages }) => pages));
+  const mayGuess = atLeast > EXACT_TOTAL && scorer.lead > 0 && rarest >= depth;
+  const guessed = mayGuess && (!isScouted || NARROW * rarest < scouted) && run(merge, { atLeast, depth }, true);
+  if (guessed || !isScouted) return guessed || (run(merge, { atLeast, depth }) as Matches);
+  const left = scout(merge, common, { atLeast, depth });
+  return run({ ...merge, plan: { ...plan, excludedWords: [] } }, { ...left, depth }) as Matches;
 }
+
+const postingsOf = (words: PlannedWord[]) => words.reduce((sum, { pages }) => sum + pages, 0);
 
 function fewThatPass({ plan, filter, table }: Merge): number[] | undefined {
   // A query of filters alone matches every page that passes them.
   if (plan.needs.length === 0) return filter.slotsUpTo(table.slots);
-  const postings = plan.words.reduce((sum, { pages }) => sum + pages, 0);
+  const postings = postingsOf(plan.words);
   return postings > WORTH_FILTERING * table.slots ? filter.slotsUpTo(postings / NARROW) : undefined;
 }
 
@@ -61,7 +64,11 @@ interface Bounds {
   depth?: number;
 }
 
-/** With `guesses`, pages that lack a word are left out. Undefined if the scores then show that one might be among the best. */
+/**
+ * Merges postings one word at a time, the rarest first. Once the words still to come cannot lift an unseen page into
+ * the best (MaxScore), they are read only for the candidates that are left. With `guesses`, pages that lack a word are
+ * left out, and the result is undefined if the scores then show that one might be among the best.
+ */
 function run(merge: Merge, { only, atLeast, depth }: Bounds, guesses = false): Matches | undefined {
   const { plan, scorer, tally } = merge;
   tally.clear();

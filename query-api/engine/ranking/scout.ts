@@ -1,6 +1,6 @@
 import { MAX_WORDS, type PlannedWord } from "../query/plan.js";
 import { withRoom } from "../storage/bytes.js";
-import { EXACT_TOTAL } from "./leaders.js";
+import { countsUpTo } from "./leaders.js";
 import type { Merge } from "./matcher.js";
 import { DOUBT, stepOf } from "./strengths.js";
 import { Threshold } from "./threshold.js";
@@ -38,7 +38,7 @@ class Scout {
   total = 0;
   private kept = 0;
   private readonly threshold: Threshold;
-  private readonly countsUpTo: number;
+  private readonly counted: number;
   private readonly step: number;
 
   constructor(
@@ -47,7 +47,7 @@ class Scout {
     { atLeast, depth }: { atLeast: number; depth: number },
   ) {
     this.threshold = new Threshold(merge.scorer, depth);
-    this.countsUpTo = atLeast > EXACT_TOTAL ? 0 : EXACT_TOTAL + 1;
+    this.counted = countsUpTo(atLeast);
     this.step = stepOf(merge);
     slots = withRoom(slots, merge.table.slots);
     ceilings = withRoom(ceilings, merge.table.slots);
@@ -68,7 +68,7 @@ class Scout {
     }
     const standing = scorer.standing(slot);
     const most = scorer.score(rarerSum + step * (steps + DOUBT.above * weights), mask, standing);
-    if ((most < threshold.value && this.total >= this.countsUpTo) || most === 0 || !filter.passes(slot)) return;
+    if ((most < threshold.value && this.total >= this.counted) || most === 0 || !filter.passes(slot)) return;
     this.total++;
     if (most < threshold.value) return;
     slots[this.kept] = slot;
@@ -88,7 +88,7 @@ class Scout {
     const gain = this.step * part * scorer.matchFactor(mask) * scorer.mostStanding;
     if (gain === 0) return;
     for (let four = 0, end = Math.ceil(table.slots / 4); four < end; four++) {
-      const needed = this.total < this.countsUpTo ? 1 : Math.max(1, Math.floor((this.threshold.value - base) / gain));
+      const needed = this.total < this.counted ? 1 : Math.max(1, Math.floor((this.threshold.value - base) / gain));
       if (needed >= TOP_BIT) return;
       const found = nextReaching(needed, strengths.fours, words.length, four, end);
       four = found >> 4;
@@ -122,5 +122,5 @@ export function scout(merge: Merge, common: PlannedWord[], goal: { atLeast: numb
     scouting.consider(slot, tally.sumOf(slot), tally.maskOf(slot));
   }
   scouting.sweep();
-  return { only: scouting.survivors(), atLeast: Math.max(goal.atLeast, Math.min(scouting.total, EXACT_TOTAL + 1)) };
+  return { only: scouting.survivors(), atLeast: Math.max(goal.atLeast, Math.min(scouting.total, countsUpTo(0))) };
 }

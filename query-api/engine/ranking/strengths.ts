@@ -1,4 +1,4 @@
-import { MAX_WORDS, type Plan, type PlannedWord } from "../query/plan.js";
+import { MAX_WORDS, type PlannedWord } from "../query/plan.js";
 import type { List } from "../query/vocabulary.js";
 import type { Segment } from "../storage/segment.js";
 import type { Merge } from "./matcher.js";
@@ -20,15 +20,17 @@ const ROOM = 1.05;
 interface Table {
   start: number;
   halfByLength: number;
-  /** For each segment that it covers, how many of the word's lists that had. */
-  listsIn: Map<number, number>;
+  /** For each segment that it covers, where the word's lists lay in that. */
+  listsIn: Map<number, string>;
   /** A word's lists are the same array until the index changes. */
   isLevelWith: WeakSet<List[]>;
 }
 
 export const stepOf = ({ scorer }: Merge): number => scorer.mostStrength / MOST_STEPS;
 
-const keyOf = ({ manner }: Plan, { label }: PlannedWord) => (manner.prefersComplete ? label : `${label} `);
+/** Audiences differ in their average length, and manners in their weights. */
+const keyOf = ({ plan, filter }: Merge, { label }: PlannedWord) =>
+  `${filter.audience}${plan.manner.prefersComplete ? "!" : "?"}${label}`;
 
 /**
  * The postings of the common words that were lately searched for, each unpacked to a table with a byte for every slot.
@@ -44,7 +46,7 @@ export class Strengths {
   /** The one that was used last comes last. */
   private readonly tables = new Map<string, Table>();
 
-  /** So many words are common that their tables fit. */
+  /** The less room there is, the more pages a word needs, so that the tables do not keep pushing each other out. */
   commonWords({ plan, table: { slots } }: Merge): PlannedWord[] {
     const share = Math.max(WORTH_A_TABLE.share, (WORDS_BY_SHARE * slots) / this.mostBytes);
     return plan.words.filter(({ pages }) => pages >= Math.max(WORTH_A_TABLE.leastPages, share * slots));
@@ -53,7 +55,7 @@ export class Strengths {
   /** Where a word's table starts in `steps`. It lasts for the search in hand, and making it uses up the tally. */
   tableOf(merge: Merge, word: PlannedWord): number {
     if (merge.table.slots > this.tableBytes) this.startAnew(merge.table.slots);
-    const key = keyOf(merge.plan, word);
+    const key = keyOf(merge, word);
     const table = this.tables.get(key) ?? this.blankTable();
     this.tables.delete(key);
     this.tables.set(key, table);
@@ -82,7 +84,7 @@ export class Strengths {
   private bringLevel(table: Table, merge: Merge, word: PlannedWord, hasDrifted: boolean): void {
     const { tally, scorer } = merge;
     const segments = merge.table.catalog.segments.filter(({ kind }) => kind !== "ranks");
-    const listsIn = new Map(segments.map((own) => [own.id, countListsIn(own, word)]));
+    const listsIn = new Map(segments.map((own) => [own.id, startsIn(own, word)]));
     const changed = segments.filter(({ id }) => table.listsIn.get(id) !== listsIn.get(id));
     const changedRows = changed.reduce((rows, { liveRows }) => rows + liveRows, 0);
     const isWhole = hasDrifted || changedRows > MOST_CHANGED * merge.table.slots;
@@ -100,7 +102,8 @@ export class Strengths {
   }
 }
 
-const countListsIn = (own: Segment, { lists }: PlannedWord) => lists.filter(({ segment }) => segment === own).length;
+const startsIn = (own: Segment, { lists }: PlannedWord) =>
+  lists.flatMap(({ segment, start }) => (segment === own ? start : [])).join();
 
 function copySteps({ tally }: Merge, steps: Uint8Array): void {
   for (let at = 0; at < tally.size; at++) {

@@ -49,6 +49,8 @@ export class Shelf {
 export interface Opened {
   segment: Segment;
   table: Float64Array;
+  /** What it adds to the codebook. */
+  symbols: Buffer;
 }
 
 /**
@@ -73,7 +75,7 @@ export class Catalog {
     const segments: Segment[] = [];
     try {
       for (const id of ids) if (!known.has(id)) segments.push(new Segment(this.folder, id, this.cache));
-      return segments.map((segment) => ({ segment, table: segment.readRows() }));
+      return segments.map((segment) => ({ segment, table: segment.readRows(), symbols: segment.readSymbols() }));
     } catch (error) {
       for (const { file } of segments) file.close();
       throw isMissing(error) ? new CorruptIndex(`A file of the index in ${this.folder} is missing.`) : error;
