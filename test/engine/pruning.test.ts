@@ -1,14 +1,21 @@
 import fc from "fast-check";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { seeded, wordOf } from "../../bench/support/seeded.js";
-import { Searcher } from "../../query-api/engine/searcher.js";
-import { SearchSettings } from "../../schemas/settings/search.js";
 import { scoreEveryPage } from "./exhaustive.js";
 import { anchors, page, removal, standing, testIndex } from "./support.js";
 
 const WORDS = ["bank", "reed", "weir", "pool", "ford", "mill", "lock", "boat", "carp", "pike", "swan", "newt"];
 const SITES = ["a.test", "b.test", "c.test"];
 const URLS = 1900;
+
+/** With no room for tables, a search that counts facets scores every match. */
+const NO_TABLES_MB = 0.05;
+
+function expectUnpruned(search, plain, q, options = {}) {
+  const expected = plain.search(q, { ...options, facets: true });
+  expect(search(q, options).hits, q).toEqual(expected.hits);
+  expect(search(q, { ...options, facets: true }), q).toEqual(expected);
+}
 
 const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
 
@@ -67,7 +74,8 @@ const scoreBeforeReading = ({ explanation }) =>
   explanation.parts.reduce((sum, { label, value }) => sum + (NOT_BY_POSITION.includes(label) ? value : 0), 0);
 
 test("the pruned search returns what scoring every page does, through updates, removals and merges", async () => {
-  const { add, search, writer, searcher } = await testIndex();
+  const { add, search, writer, searcher, cramped } = await testIndex();
+  const plain = await cramped(NO_TABLES_MB);
   const pages = [];
   const edits = fc.sample(edit, { numRuns: 2 * URLS, seed: 5, unbiased: true });
   const records = edits.map((each, at) => [at < URLS ? { ...each, number: at, kind: "page" } : each, at + 1]);
@@ -86,14 +94,14 @@ test("the pruned search returns what scoring every page does, through updates, r
     // Pages with equal scores may stand in for each other, and positions reorder the first of them.
     const sorted = (some) => some.map(({ url }) => scores.get(url).toFixed(5)).sort();
     if (limit >= 20) expect(sorted(hits)).toEqual(sorted(expected.slice(0, limit)));
-    const unpruned = search(q.join(" "), { ...options, limit, explain: true, verbatim: true, facets: true });
-    expect(hits).toEqual(unpruned.hits);
+    expectUnpruned(search, plain, q.join(" "), { ...options, limit, explain: true, verbatim: true });
   };
 
   for (let round = 0; round < 20; round++) {
     const size = records.length / 20;
     await add(...records.slice(round * size, (round + 1) * size).map((each) => recordOf(pages, ...each)));
     if (round % 6 === 1) await writer.settle().then(() => searcher.refresh());
+    await plain.refresh();
     if (round % 3 === 1) fc.assert(fc.property(query, check), { numRuns: 25, seed: round });
   }
   expect(longSearches).toBeGreaterThan(20);
@@ -122,15 +130,13 @@ test("common words, whose pages are scouted in tables, find what an unpruned sea
       anchors(`${number}`, number % 9 === 0 ? own.links.map((text) => (number % 2 ? text : `${text} link`)) : []),
       standing(`${number}`, { authority: 2 ** own.doublings }),
     ]);
-  const { search } = await testIndex(records);
+  const { search, cramped } = await testIndex(records);
+  const plain = await cramped(NO_TABLES_MB);
   const asked = fc.shuffledSubarray(["bank", "reed", "weir", "POOL", "fords", "otter", "start"], {
     minLength: 1,
     maxLength: 4,
   });
-  const agrees = (words, offset) => {
-    const q = words.join(" ");
-    expect(search(q, { offset }).hits).toEqual(search(q, { offset, facets: true }).hits);
-  };
+  const agrees = (words, offset) => expectUnpruned(search, plain, words.join(" "), { offset });
   fc.assert(fc.property(asked, fc.constantFrom(0, 0, 30, 300), agrees));
 });
 
@@ -140,16 +146,15 @@ test("the tables of common words follow small changes, longer pages and their ow
   const some = (count) => Array.from({ length: count }, () => common[Math.floor(random() * common.length)]).join(" ");
   const pageAt = (number, version, length = 40) =>
     page(`https://site${number % 20}.test/${number}`, some(2), some(length), { version });
-  const { add, folder, search, writer, searcher } = await testIndex(times(1200, (number) => pageAt(number, 1)));
+  const { add, cramped, search, writer, searcher } = await testIndex(times(1200, (number) => pageAt(number, 1)));
   // Room for fewer tables than there are common words.
-  const cramped = await Searcher.open(folder, { ...SearchSettings.parse({}), memory_mb: 0.19 });
-  onTestFinished(() => cramped.close());
+  const few = await cramped(0.19);
+  const plain = await cramped(NO_TABLES_MB);
 
   for (let version = 2; version < 14; version++) {
     for (const q of [...common, ...times(20, (at) => some(2 + (at % 5)))]) {
-      const { hits } = search(q, { facets: true });
-      expect(search(q).hits, q).toEqual(hits);
-      expect(cramped.search({ q, limit: 10, offset: 0, privileged: false }).hits, q).toEqual(hits);
+      expectUnpruned(search, plain, q);
+      expect(few.search(q), q).toEqual(search(q));
     }
     const best = common.slice(0, 20).map((word) => search(word).hits[0].url);
     await add(
@@ -160,7 +165,7 @@ test("the tables of common words follow small changes, longer pages and their ow
       ...times(4, (at) => pageAt(1200 + version * 4 + at, version, version % 4 === 0 ? 6000 : 40)),
     );
     if (version % 5 === 0) await writer.settle().then(() => searcher.refresh());
-    await cramped.refresh();
+    await Promise.all([few.refresh(), plain.refresh()]);
   }
 }, 120_000);
 

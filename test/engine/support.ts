@@ -62,8 +62,18 @@ export async function testIndex(records = [], settings = {}) {
     searcher.close();
     writer.close();
   });
-  const search = (q, options = {}) => searcher.search({ q, limit: 10, offset: 0, privileged: false, ...options });
+  const searchOf =
+    (own) =>
+    (q, options = {}) =>
+      own.search({ q, limit: 10, offset: 0, privileged: false, ...options });
+  const search = searchOf(searcher);
   const index = {
+    /** A searcher with so little memory, at the index's present state. */
+    async cramped(megabytes) {
+      const own = await Searcher.open(folder, { ...SearchSettings.parse(settings), memory_mb: megabytes });
+      onTestFinished(() => own.close());
+      return { search: searchOf(own), refresh: () => own.refresh() };
+    },
     folder,
     writer,
     searcher,

@@ -3,7 +3,7 @@ import type { Filter } from "../query/filter.js";
 import { askedWords, type Plan, type PlannedWord } from "../query/plan.js";
 import { EXACT_TOTAL, leadersOf, type Matches } from "./leaders.js";
 import type { Scorer } from "./scorer.js";
-import { scout } from "./scout.js";
+import { Scout } from "./scout.js";
 import type { Strengths } from "./strengths.js";
 import type { Tally } from "./tally.js";
 
@@ -26,25 +26,35 @@ export interface Merge {
   strengths: Strengths;
 }
 
-/** Chooses the quickest way to the best `depth` matches. Without a depth, every match is returned. */
-export function match(merge: Merge, depth?: number): Matches {
+/**
+ * Chooses the quickest way to the best `depth` matches. Without a depth, every match is scored. With `listsAll`, the
+ * result has `all`, and its total is exact.
+ */
+export function match(merge: Merge, depth: number | undefined, listsAll: boolean): Matches & { all?: Int32Array } {
   const { plan, filter, scorer } = merge;
   const only = filter.isOpen ? undefined : fewThatPass(merge);
   // Each page with a word that is enough alone is a match, so a large total is known before any list is read.
   let atLeast = 0;
   for (const { bit, pages } of filter.isOpen && plan.excludedWords.length === 0 ? plan.words : [])
     if (pages > atLeast && scorer.matchFactor(bit) > 0) atLeast = pages;
-  if (only || depth === undefined) return run(merge, { only, atLeast, depth }) as Matches;
-
-  const common = merge.strengths.commonWords(merge);
+  const common = only || depth === undefined ? [] : merge.strengths.commonWords(merge);
   const scouted = postingsOf(plan.words) - postingsOf(common);
   const isScouted = common.length > 0 && scouted <= MOST_SCOUTED * merge.table.slots;
+  if (listsAll && !(isScouted && common.every(({ bit }) => scorer.matchFactor(bit) > 0))) {
+    const found = run(merge, { only, atLeast }) as Matches;
+    return { ...found, all: found.slots.subarray(0, found.count) };
+  }
+  if (only || depth === undefined) return run(merge, { only, atLeast, depth }) as Matches;
+
   const rarest = Math.min(...askedWords(plan).map(({ pages }) => pages));
-  const mayGuess = atLeast > EXACT_TOTAL && scorer.lead > 0 && rarest >= depth;
+  const mayGuess = !listsAll && atLeast > EXACT_TOTAL && scorer.lead > 0 && rarest >= depth;
   const guessed = mayGuess && (!isScouted || NARROW * rarest < scouted) && run(merge, { atLeast, depth }, true);
   if (guessed || !isScouted) return guessed || (run(merge, { atLeast, depth }) as Matches);
-  const left = scout(merge, common, { atLeast, depth });
-  return run({ ...merge, plan: { ...plan, excludedWords: [] } }, { ...left, depth }) as Matches;
+
+  const scout = new Scout(merge, common, { atLeast, depth });
+  const all = listsAll ? scout.allMatches() : undefined;
+  const left = { only: scout.survivors(), atLeast: all?.length ?? scout.atLeast, depth };
+  return { ...(run({ ...merge, plan: { ...plan, excludedWords: [] } }, left) as Matches), all };
 }
 
 const postingsOf = (words: PlannedWord[]) => words.reduce((sum, { pages }) => sum + pages, 0);

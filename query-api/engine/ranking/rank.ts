@@ -13,6 +13,7 @@ import { WEIGHTS } from "./weights.js";
 
 /** More milliseconds than any date has. */
 const ALL_TIME = 2 ** 48;
+const NO_MATCHES = new Int32Array(0);
 
 /** One search's parts. */
 export interface Search extends Merge {
@@ -35,7 +36,7 @@ export interface Ranking {
   pages: Ranked[];
   total: number;
   /** Every match, where the request asks for facets. */
-  matches: Iterable<number>;
+  matches: Int32Array;
 }
 
 export function rank(search: Search): Ranking {
@@ -54,8 +55,8 @@ export function shortlist(search: Search) {
   const bestCount = bestCountOf(request);
   const depth = Math.max(request.offset + request.limit, bestCount);
 
-  const mayPrune = !byDate && !request.facets && !hasPhrases(plan) && !plan.saying;
-  const found = match(search, mayPrune ? depth : undefined);
+  const mayPrune = !byDate && !hasPhrases(plan) && !plan.saying;
+  const found = match(search, mayPrune ? depth : undefined, request.facets ?? false);
   if (byDate) keyByDate(search, found);
   const counted = request.facets ? Number.POSITIVE_INFINITY : EXACT_TOTAL + 1;
   const checked = hasPhrases(plan)
@@ -68,7 +69,7 @@ export function shortlist(search: Search) {
     top: top.slice(0, depth),
     guests: byDate || checked || plan.saying ? undefined : guestsBeside(search, found, top.slice(0, bestCount)),
     total: checked?.some.size ?? found.total,
-    matches: request.facets ? (checked?.some ?? found.slots.subarray(0, found.count)) : [],
+    matches: request.facets && checked ? Int32Array.from(checked.some) : (found.all ?? NO_MATCHES),
     /** Reads these pages closely. Any other is then offered no bonus for its positions. */
     read(slots: number[]) {
       const readings = readClosely(plan, slots, table.catalog);

@@ -15,6 +15,7 @@ const starts = new Int32Array(MAX_WORDS);
 const parts = new Int32Array(MAX_WORDS);
 let slots = new Int32Array(0);
 let ceilings = new Float64Array(0);
+let matches = new Int32Array(0);
 
 /** The next four slots of which some have so many weighted steps, times 16, plus a bit for each of those. */
 function nextReaching(needed: number, fours: Int32Array, words: number, from: number, end: number): number {
@@ -33,9 +34,14 @@ function nextReaching(needed: number, fours: Int32Array, words: number, from: nu
   return end << 4;
 }
 
-/** Bounds the scores of pages from the rarer words, which are in the tally, and the strengths of the common ones. */
-class Scout {
-  total = 0;
+/**
+ * Finds the few pages that may be among the best without reading the lists of the common words. It bounds each score from
+ * their tables and from the other words, which it adds to the tally.
+ */
+export class Scout {
+  /** How many matches are known, counted as `leadersOf` would. */
+  readonly atLeast: number;
+  private total = 0;
   private kept = 0;
   private readonly threshold: Threshold;
   private readonly counted: number;
@@ -46,14 +52,31 @@ class Scout {
     private readonly words: PlannedWord[],
     { atLeast, depth }: { atLeast: number; depth: number },
   ) {
-    this.threshold = new Threshold(merge.scorer, depth);
+    const { plan, scorer, tally, strengths } = merge;
+    for (const [at, word] of words.entries()) starts[at] = strengths.tableOf(merge, word);
+    tally.clear();
+    for (const list of plan.excludedWords) tally.bar(list, scorer);
+    for (const word of plan.words) if (!words.includes(word)) tally.addWord(word, scorer, true);
+
+    this.threshold = new Threshold(scorer, depth);
     this.counted = countsUpTo(atLeast);
     this.step = stepOf(merge);
     slots = withRoom(slots, merge.table.slots);
     ceilings = withRoom(ceilings, merge.table.slots);
+    this.considerTally();
+    this.sweep();
+    this.atLeast = Math.max(atLeast, Math.min(this.total, countsUpTo(0)));
   }
 
-  consider(slot: number, rarerSum: number, rarerMask: number): void {
+  private considerTally(): void {
+    const { tally } = this.merge;
+    for (let at = 0; at < tally.size; at++) {
+      const slot = tally.candidates[at];
+      this.consider(slot, tally.sumOf(slot), tally.maskOf(slot));
+    }
+  }
+
+  private consider(slot: number, rarerSum: number, rarerMask: number): void {
     const { words, threshold, step } = this;
     const { scorer, filter, strengths } = this.merge;
     let mask = rarerMask;
@@ -77,7 +100,7 @@ class Scout {
   }
 
   /** Considers the pages that have only common words, of which most are ruled out four at a time. */
-  sweep(): void {
+  private sweep(): void {
     const { words } = this;
     const { scorer, table, tally, strengths } = this.merge;
     const mask = words.reduce((bits, { bit }) => bits | bit, 0);
@@ -99,28 +122,28 @@ class Scout {
     }
   }
 
+  /** Only where each common word is enough to make a match. Valid until the next search. */
+  allMatches(): Int32Array {
+    const { scorer, filter, table, tally, strengths } = this.merge;
+    const { fours } = strengths;
+    const words = this.words.length;
+    matches = withRoom(matches, table.slots);
+    const all = matches;
+    let count = 0;
+    for (let slot = 0, end = table.slots, bytes = 0; slot < end; slot++, bytes >>>= 8) {
+      if ((slot & 3) === 0) for (let at = 0; at < words; at++) bytes |= fours[(starts[at] + slot) >> 2];
+      const hasCommon = -(bytes & 255) >>> 31;
+      const mask = tally.has(slot) ? tally.maskOf(slot) : 0;
+      const isMatch = mask === 0 ? hasCommon : mask < 0 ? 0 : hasCommon | Number(scorer.matchFactor(mask) > 0);
+      all[count] = slot;
+      count += filter.passes(slot) ? isMatch : 0;
+    }
+    return all.subarray(0, count);
+  }
+
   survivors(): number[] {
     const survivors: number[] = [];
     for (let at = 0; at < this.kept; at++) if (ceilings[at] >= this.threshold.value) survivors.push(slots[at]);
     return survivors;
   }
-}
-
-/**
- * Finds the few pages that may be among the best without reading the lists of the common words, and counts the matches
- * as `leadersOf` would. It uses up the tally.
- */
-export function scout(merge: Merge, common: PlannedWord[], goal: { atLeast: number; depth: number }) {
-  const { plan, scorer, tally } = merge;
-  for (const [at, word] of common.entries()) starts[at] = merge.strengths.tableOf(merge, word);
-  tally.clear();
-  for (const list of plan.excludedWords) tally.bar(list, scorer);
-  for (const word of plan.words) if (!common.includes(word)) tally.addWord(word, scorer, true);
-  const scouting = new Scout(merge, common, goal);
-  for (let at = 0; at < tally.size; at++) {
-    const slot = tally.candidates[at];
-    scouting.consider(slot, tally.sumOf(slot), tally.maskOf(slot));
-  }
-  scouting.sweep();
-  return { only: scouting.survivors(), atLeast: Math.max(goal.atLeast, Math.min(scouting.total, countsUpTo(0))) };
 }

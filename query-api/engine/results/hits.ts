@@ -98,9 +98,9 @@ export const commonest = (counts: Iterable<[string, number]>) =>
     .sort((a, b) => b.count - a.count || (a.value < b.value ? -1 : 1))
     .slice(0, FACET_VALUES);
 
-function facetsOf({ table }: Search, matches: Iterable<number>): SearchResult["facets"] {
+function facetsOf({ table }: Search, matches: Int32Array): SearchResult["facets"] {
   const byProfile = new Uint32Array(table.profiles.length);
-  for (const slot of matches) byProfile[table.profile[slot]]++;
+  for (let at = 0; at < matches.length; at++) byProfile[table.profile[matches[at]]]++;
   const countsBy = (property: "host" | "language") => {
     const counts = new Map<string, number>();
     for (const [number, { [property]: value }] of table.profiles.entries()) {
