@@ -11,6 +11,16 @@ export const [MASK, TEXT, INTEGERS] = [6, 7, 8];
 export class Cells {
   doubles = new Float64Array(0);
   integers = new Int32Array(0);
+  /** Kept only so that the compiler leaves `prefetch` in. */
+  prefetched = 0;
+
+  /** Lets the processor wait for some slots' cells all at once, which it cannot in a loop that does much with each. */
+  prefetch(slots: Int32Array, from: number, to: number): void {
+    const { integers } = this;
+    let seen = 0;
+    for (let at = from; at < to; at++) seen |= integers[Math.imul(INTEGERS, slots[at]) + MASK];
+    this.prefetched = seen & 1;
+  }
 
   grow(slots: number): void {
     this.doubles = withRoom(this.doubles, DOUBLES * slots);

@@ -36,6 +36,7 @@ export function leadersOf({ tally, scorer, filter, table }: Merge, atLeast: numb
   let kept = 0;
   let total = 0;
   for (let at = 0; at < size; at++) {
+    tally.lookAhead(at);
     const slot = candidates[at];
     const sum = doubles[DOUBLES * slot + SUM];
     const mask = integers[INTEGERS * slot + MASK];

@@ -71,6 +71,7 @@ export class Scout {
   private considerTally(): void {
     const { tally } = this.merge;
     for (let at = 0; at < tally.size; at++) {
+      tally.lookAhead(at);
       const slot = tally.candidates[at];
       this.consider(slot, tally.sumOf(slot), tally.maskOf(slot));
     }

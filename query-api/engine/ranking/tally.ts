@@ -46,6 +46,11 @@ export class Tally {
     return this.table.cells.doubles[DOUBLES * slot + SUM];
   }
 
+  /** For a walk through the candidates, at each of them. */
+  lookAhead(at: number): void {
+    if (at % BLOCK_PAGES === 0) this.table.cells.prefetch(this.candidates, at, Math.min(this.size, at + BLOCK_PAGES));
+  }
+
   clear(): void {
     const { candidates, isIn, size } = this;
     const { slots } = this.table;
@@ -135,6 +140,7 @@ export class Tally {
       keptPlaces[kept] = at;
       kept += isIn[slot] | isOpen;
     }
+    this.table.cells.prefetch(keptSlots, 0, kept);
     for (let at = 0; at < kept; at++) {
       const slot = keptSlots[at];
       const text = batchTexts[keptPlaces[at]];
@@ -172,6 +178,7 @@ export class Tally {
     const { candidates, isIn, size } = this;
     let kept = 0;
     for (let at = 0; at < size; at++) {
+      this.lookAhead(at);
       const slot = candidates[at];
       if (scorer.score(this.sumOf(slot) + most, this.maskOf(slot) | moreWords, scorer.standing(slot)) < threshold)
         isIn[slot] = 0;
