@@ -70,6 +70,7 @@ async function build(folder: string, count: number): Promise<number[]> {
 
 const KINDS: Record<string, () => Partial<SearchRequest>> = {
   ordinary: () => ({ q: times(1 + below(3), tellingWord).join(" ") }),
+  "ordinary, with facets": () => ({ ...KINDS.ordinary(), facets: true }),
   "common words": () => ({ q: times(2, commonWord).join(" ") }),
   "long question": () => ({ q: words(16) }),
   "phrase of stop words": () => ({ q: `"${times(2, stopWord).join(" ")}"` }),

@@ -1,5 +1,6 @@
 // Times each page, route, command and documented SQL query on a crawled folder: node dist/bench/routes.js DATA
 import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { packagePath } from "../platform/package-root.js";
 import { askJson, freshetCommand, searchPath, startFreshet } from "./support/freshet.js";
 import { httpRequest, percentile, timeRequests } from "./support/load.js";
@@ -63,3 +64,18 @@ printTable(
   Object.entries(timings).map(([name, { medianMs, p99Ms }]) => [name, medianMs, p99Ms]),
 );
 await freshet.program.stop();
+
+const elsewhere = await scratchFolder();
+const [backup, restored] = [join(elsewhere, "backup"), join(elsewhere, "restored")];
+const commands = {
+  backup: ["backup", "--data", data, backup],
+  restore: ["restore", "--data", restored, backup],
+  "a search that first builds the serving index": ["search", "--data", restored, queries[0]],
+  reindex: ["reindex", "--data", restored],
+};
+const wholes: Cell[][] = [];
+for (const [name, args] of Object.entries(commands)) {
+  const command = freshetCommand(args);
+  wholes.push([name, await secondsFor(() => command.finished()), command.usage().peakMemoryMb]);
+}
+printTable(["on the whole folder", "s", "peak memory, MB"], wholes);

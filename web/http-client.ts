@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import type { Dispatcher } from "undici";
 import { messageOf } from "../platform/errors.js";
 import { type Resolver, systemResolver } from "./addresses.js";
@@ -94,11 +93,8 @@ function failureOf(error: unknown): Failure {
 }
 
 /** Browsers escape the raw bytes of a Location, so the server gets back the bytes that it sent. */
-function readLocation(latin1: string): string {
-  const bytes = Buffer.from(latin1, "latin1");
-  if (isUtf8(bytes)) return bytes.toString();
-  return latin1.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
-}
+const readLocation = (latin1: string): string =>
+  latin1.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
 
 function joinHeaders(received: Record<string, string | string[] | undefined>): Record<string, string> {
   const headers: Record<string, string> = {};

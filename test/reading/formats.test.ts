@@ -99,7 +99,7 @@ test.each([
 test("freshet import indexes each format, and says why a file is missing", async () => {
   const [folder, data] = [await scratchFolder(), await scratchFolder()];
   const files = {
-    "a.html": Buffer.from("<title>Köln</title>Voles in the park", "latin1"),
+    "a.html": Buffer.from("<meta charset=latin1><title>Köln</title>Voles in the park", "latin1"),
     "b.txt": "Voles in the field",
     "c.md": "# Notes\nVoles in the barn",
     "d.pdf": pdf(REPORT),

@@ -25,7 +25,7 @@ describe("the charset", () => {
     ["Latin-1, which means windows-1252", titled("<meta charset=iso-8859-1>", hex("933580")), "", "“5€"],
     ["no comment's", titled("<!-- <meta charset=koi8-r> -->", "Köln"), "", "Köln"],
     ["UTF-8, when none is named", titled("", "Köln"), "", "Köln"],
-    ["windows-1252, when none is named and UTF-8 does not fit", titled("", hex("4bf66c6e")), "", "Köln"],
+    ["UTF-8 even where a byte does not fit", titled("", bytes("Köln ", hex("f6"))), "", "Köln \ufffd"],
   ])("is %s", async (_, body, parameter, title) => {
     expect((await read(body, { contentType: `text/html${parameter}` })).title).toBe(title);
   });

@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { unescape as unescapeUrl } from "node:querystring";
 import { decodeBuffer } from "encoding-sniffer";
 import type { ReadPage } from "../../schemas/page.js";
@@ -24,17 +23,15 @@ export interface Document {
 }
 
 const MAX_MARKDOWN_IN_PROCESS = 100_000;
-/** A page must declare its charset this early, but browsers also heed a declaration that comes late. */
-const PRESCAN_BYTES = 1_024;
-const LATE_CHARSET_BYTES = 65_536;
+/** A page must declare its charset in its first KiB, but browsers also heed a declaration that comes late. */
+const PRESCAN_BYTES = 16_384;
 
 function textOf({ body, contentType = "" }: Document, fileType: FileType): string {
-  const fitsUtf8 = isUtf8(body);
   const text = decodeBuffer(body, {
     transportLayerEncodingLabel: /charset\s*=\s*["']?([\w:.-]+)/i.exec(contentType)?.[1],
-    defaultEncoding: fitsUtf8 ? "utf-8" : "windows-1252",
+    defaultEncoding: "utf-8",
     // Only markup can declare its own charset; other text has at most a byte order mark.
-    maxBytes: fileType !== "html" ? 3 : fitsUtf8 ? PRESCAN_BYTES : LATE_CHARSET_BYTES,
+    maxBytes: fileType === "html" ? PRESCAN_BYTES : 3,
   });
   if (text.slice(0, 1_024).split("\0", 9).length > 8) throw new Unreadable("The file holds binary data, not text.");
   return text;
