@@ -52,14 +52,14 @@ async function meanReciprocalRank({ port, request, urlsIn }: Contender): Promise
 }
 
 async function timeSearch(name: string, contender: Contender) {
-  const { port, program, indexMb, warmUpSeconds } = contender;
+  const { port, program, warmUpSeconds } = contender;
   const requests = requestsFor(contender.request);
   step(`searching ${name}`);
   await timeRequests(port, requests, { connections: 4, lasting: warmUpSeconds });
   const { medianMs, p99Ms } = await timeRequests(port, requests, { lasting: TIMED_SECONDS });
   const { perSecond } = await timeRequests(port, requests, { connections: 16, lasting: TIMED_SECONDS });
   const mrr = await meanReciprocalRank(contender);
-  return { name, perSecond, medianMs, p99Ms, mrr, indexMb, memoryMb: program.usage().peakMemoryMb };
+  return { name, perSecond, medianMs, p99Ms, mrr, indexMb: contender.indexMb, memoryMb: program.usage().peakMemoryMb };
 }
 
 /** The same light load, with or without a crawl beside it. */
@@ -85,7 +85,10 @@ const contender: Contender = {
   ...freshet,
   request: ownRequest,
   urlsIn: (answer: { hits: { url: string }[] }) => answer.hits.map(({ url }) => url),
-  indexMb: megabytesIn(join(data, "serving-index")),
+  // Read late, since a merge that is under way has its files twice.
+  get indexMb() {
+    return megabytesIn(join(data, "serving-index"));
+  },
   warmUpSeconds: 30,
 };
 const searches = [await timeSearch("Freshet", contender)];

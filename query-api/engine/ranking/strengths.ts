@@ -66,14 +66,16 @@ export class Strengths {
 
   private startAnew(slots: number): void {
     this.tableBytes = 4 * Math.ceil((ROOM * slots) / 4);
-    this.steps = new Uint8Array(this.tableBytes * Math.max(MAX_WORDS, Math.floor(this.mostBytes / this.tableBytes)));
-    this.fours = new Int32Array(this.steps.buffer);
+    const bytes = Math.max(MAX_WORDS * this.tableBytes, this.mostBytes);
+    // The same memory where it will do, since a large new buffer brings on a full garbage collection.
+    this.fours = bytes > this.steps.length ? new Int32Array(Math.ceil(bytes / 4)) : this.fours;
+    this.steps = new Uint8Array(this.fours.buffer);
     this.tables.clear();
   }
 
   private blankTable(): Table {
     let start = this.tables.size * this.tableBytes;
-    if (start === this.steps.length) {
+    if (start + this.tableBytes > this.steps.length) {
       const [[key, oldest]] = this.tables;
       this.tables.delete(key);
       start = oldest.start;
