@@ -80,6 +80,9 @@ export class Scout {
   private consider(slot: number, rarerSum: number, rarerMask: number): void {
     const { words, threshold, step } = this;
     const { scorer, filter, strengths } = this.merge;
+    // A filter may rule out most pages before any score does.
+    const isCounting = this.total < this.counted;
+    if (isCounting && !filter.passes(slot)) return;
     let mask = rarerMask;
     let steps = 0;
     let weights = 0;
@@ -92,7 +95,7 @@ export class Scout {
     }
     const standing = scorer.standing(slot);
     const most = scorer.score(rarerSum + step * (steps + DOUBT.above * weights), mask, standing);
-    if ((most < threshold.value && this.total >= this.counted) || most === 0 || !filter.passes(slot)) return;
+    if (most === 0 || (!isCounting && (most < threshold.value || !filter.passes(slot)))) return;
     this.total++;
     if (most < threshold.value) return;
     slots[this.kept] = slot;
