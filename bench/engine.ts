@@ -1,5 +1,6 @@
 // The serving index alone, in one thread, on generated pages: what indexing costs, and how long each kind of search takes.
 // node dist/bench/engine.js [PAGES...]
+
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { IndexWriter } from "../query-api/engine/index-writer.js";
@@ -12,6 +13,7 @@ import { analysePage } from "../text/analysis/analyse-page.js";
 import { megabytesIn, scratchFolder } from "./support/program.js";
 import { printTable } from "./support/report.js";
 import { seeded, wordOf, zipf } from "./support/seeded.js";
+import { times } from "./support/times.js";
 
 const BATCH = 1000;
 const QUERIES = 200;
@@ -20,7 +22,6 @@ const STOP_WORDS = "the of and to a in is that for it with as on be by this are 
 
 const random = seeded(1);
 const below = (limit: number) => Math.floor(random() * limit);
-const times = <Item>(count: number, make: (at: number) => Item) => Array.from({ length: count }, (_, at) => make(at));
 const cpuMs = () => (process.cpuUsage().user + process.cpuUsage().system) / 1000;
 
 const stopWord = () => STOP_WORDS[zipf(random, STOP_WORDS.length)];

@@ -60,11 +60,11 @@ export class Database {
     const { name, shape } = table;
     if (shape) return this.insertEncoded({ name, shape }, rows.map(shape.encode));
     if (rows.length === 0) return;
-    const inserting = this.connections.use(
+    const inserting = this.use(
       (client) => client.insert({ table: name, values: rows, format: "JSONEachRow" }),
       rows.length,
     );
-    await translated(inserting).finally(() => this.inserts.set(table, (this.inserts.get(table) ?? 0) + 1));
+    await inserting.finally(() => this.inserts.set(table, (this.inserts.get(table) ?? 0) + 1));
   }
 
   /** Records go in as the topic carried them: nothing is decoded on this thread, and Avro is read faster than JSON. */
@@ -89,7 +89,7 @@ export class Database {
     return this.connections.close();
   }
 
-  private use<T>(work: (client: ClickHouseClient) => Promise<T>): Promise<T> {
-    return translated(this.connections.use(work));
+  private use<T>(work: (client: ClickHouseClient) => Promise<T>, insertedRows?: number): Promise<T> {
+    return translated(this.connections.use(work, insertedRows));
   }
 }

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { seeded, wordOf } from "../../bench/support/seeded.js";
+import { times } from "../../bench/support/times.js";
 import { scoreEveryPage } from "./exhaustive.js";
 import { anchors, page, removal, standing, testIndex } from "./support.js";
 
@@ -16,8 +17,6 @@ function expectUnpruned(search, plain, q, options = {}) {
   expect(search(q, options).hits, q).toEqual(expected.hits);
   expect(search(q, { ...options, facets: true }), q).toEqual(expected);
 }
-
-const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
 
 /** Each word is half as common as the one before it. */
 const word = fc.nat(2 ** 13).map((n) => WORDS[Math.min(WORDS.length - 1, Math.clz32(n) - 19 + (n >> 13))]);

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { replayWeek } from "../../bench/support/news-week.js";
+import { times } from "../../bench/support/times.js";
 import { IndexWriter } from "../../query-api/engine/index-writer.js";
 import { Searcher } from "../../query-api/engine/searcher.js";
 import { freshSearch } from "../../query-api/news/fresh-search.js";
@@ -14,7 +15,6 @@ import { analysePage } from "../../text/analysis/analyse-page.js";
 import { scratchFolder } from "../support/scratch.js";
 import { HOUR, MINUTE } from "./support.js";
 
-const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
 const filler = (at) => times(8, (word) => `w${at}x${word}`).join(" ");
 
 function story(at, { site = at, age = 0, title = "Weir", summary = filler(at), ...rest } = {}) {

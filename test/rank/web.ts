@@ -1,3 +1,4 @@
+import { times } from "../../bench/support/times.js";
 import { createGraphRanker } from "../../jobs/rank/rank-graph.js";
 import { Sql } from "../../platform/clickhouse/sql.js";
 import { LINK_IN_MENU, LINK_NOFOLLOW, NO_TRAITS } from "../../schemas/records/graph.js";
@@ -14,7 +15,7 @@ export function dice(seed) {
   };
 }
 
-export const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
+export { times };
 
 export function prose(seed, words = 150) {
   const roll = dice(seed);

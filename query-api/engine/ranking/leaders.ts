@@ -10,6 +10,10 @@ export const EXACT_TOTAL = 1000;
 /** How many matches must be counted, when so many are known without that. */
 export const countsUpTo = (atLeast: number): number => (atLeast > EXACT_TOTAL ? 0 : EXACT_TOTAL + 1);
 
+/** What was counted past the exact total depends on the order of the files, and so is not told. */
+export const totalOf = (atLeast: number, counted: number): number =>
+  Math.max(atLeast, Math.min(counted, EXACT_TOTAL + 1));
+
 /** In no order, keyed by score. Pages that score less than `threshold` may be left out. */
 export interface Matches extends Keyed {
   /** A lower bound past `EXACT_TOTAL`. */
@@ -49,7 +53,6 @@ export function leadersOf({ tally, scorer, filter, table }: Merge, atLeast: numb
     keys[kept++] = score;
     threshold.note(score);
   }
-  // What was counted past that depends on the order of the files.
-  if (depth > 0) total = Math.min(total, EXACT_TOTAL + 1);
-  return { slots, keys, count: kept, total: Math.max(atLeast, total), threshold: threshold.value };
+  total = depth > 0 ? totalOf(atLeast, total) : Math.max(atLeast, total);
+  return { slots, keys, count: kept, total, threshold: threshold.value };
 }

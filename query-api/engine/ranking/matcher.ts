@@ -41,20 +41,23 @@ export function match(merge: Merge, depth: number | undefined, listsAll: boolean
   const scouted = postingsOf(plan.words) - postingsOf(common);
   const isScouted = common.length > 0 && scouted <= MOST_SCOUTED * merge.table.slots;
   if (listsAll && !(isScouted && common.every(({ bit }) => scorer.matchFactor(bit) > 0))) {
-    const found = run(merge, { only, atLeast }) as Matches;
+    const found = run(merge, { only, atLeast });
     return { ...found, all: found.slots.subarray(0, found.count) };
   }
-  if (only || depth === undefined) return run(merge, { only, atLeast, depth }) as Matches;
+  if (only || depth === undefined) return run(merge, { only, atLeast, depth });
 
   const rarest = Math.min(...askedWords(plan).map(({ pages }) => pages));
   const mayGuess = !listsAll && atLeast > EXACT_TOTAL && scorer.lead > 0 && rarest >= depth;
-  const guessed = mayGuess && (!isScouted || NARROW * rarest < scouted) && run(merge, { atLeast, depth }, true);
-  if (guessed || !isScouted) return guessed || (run(merge, { atLeast, depth }) as Matches);
+  if (mayGuess && (!isScouted || NARROW * rarest < scouted)) {
+    const guessed = run(merge, { atLeast, depth }, true);
+    if (guessed.leftOut === 0 || guessed.leftOut < guessed.threshold) return guessed;
+  }
+  if (!isScouted) return run(merge, { atLeast, depth });
 
   const scout = new Scout(merge, common, { atLeast, depth });
   const all = listsAll ? scout.allMatches() : undefined;
   const left = { only: scout.survivors(), atLeast: all?.length ?? scout.atLeast, depth };
-  return { ...(run({ ...merge, plan: { ...plan, excludedWords: [] } }, left) as Matches), all };
+  return { ...run({ ...merge, plan: { ...plan, excludedWords: [] } }, left), all };
 }
 
 const postingsOf = (words: PlannedWord[]) => words.reduce((sum, { pages }) => sum + pages, 0);
@@ -77,16 +80,15 @@ interface Bounds {
 /**
  * Merges postings one word at a time, the rarest first. Once the words still to come cannot lift an unseen page into
  * the best (MaxScore), they are read only for the candidates that are left. With `guesses`, pages that lack a word are
- * left out, and the result is undefined if the scores then show that one might be among the best.
+ * left out, and none of those scores more than `leftOut`.
  */
-function run(merge: Merge, { only, atLeast, depth }: Bounds, guesses = false): Matches | undefined {
+function run(merge: Merge, { only, atLeast, depth }: Bounds, guesses = false): Matches & { leftOut: number } {
   const { plan, scorer, tally } = merge;
   tally.clear();
   for (const list of plan.excludedWords) tally.bar(list, scorer);
   for (const slot of only ?? []) tally.admit(slot, plan.needs.length === 0 ? 1 : 0);
   let admits = !only;
   let total = atLeast;
-  /** No page that the guess left out scores more. */
   let leftOut = 0;
   let restMask = 0;
   let restWeight = 0;
@@ -117,8 +119,7 @@ function run(merge: Merge, { only, atLeast, depth }: Bounds, guesses = false): M
     restMask &= ~word.bit;
     restWeight -= word.weight;
   }
-  const found = leadersOf(merge, total, depth);
-  return leftOut > 0 && leftOut >= found.threshold ? undefined : found;
+  return Object.assign(leadersOf(merge, total, depth), { leftOut });
 }
 
 /** What each word adds to one page's sum. It uses up the tally. */

@@ -1,6 +1,6 @@
 import { MAX_WORDS, type PlannedWord } from "../query/plan.js";
 import { withRoom } from "../storage/bytes.js";
-import { countsUpTo } from "./leaders.js";
+import { countsUpTo, totalOf } from "./leaders.js";
 import type { Merge } from "./matcher.js";
 import { DOUBT, stepOf } from "./strengths.js";
 import { Threshold } from "./threshold.js";
@@ -65,7 +65,7 @@ export class Scout {
     ceilings = withRoom(ceilings, merge.table.slots);
     this.considerTally();
     this.sweep();
-    this.atLeast = Math.max(atLeast, Math.min(this.total, countsUpTo(0)));
+    this.atLeast = totalOf(atLeast, this.total);
   }
 
   private considerTally(): void {

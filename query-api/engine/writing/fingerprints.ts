@@ -8,11 +8,11 @@ const [START, END, LOW, HIGH, WIDTH] = [0, 1, 2, 3, 4];
 /** Some runs of one buffer's bytes, each with 64 bits by which a table can tell it apart without a look at the bytes. */
 export class Fingerprints {
   bytes: Buffer = Buffer.alloc(0);
+  salt = 0;
   count = 0;
   /** Kept only so that the compiler leaves `prefetch` in. */
   prefetched = 0;
   private values = new Int32Array(0);
-  private salt = 0;
 
   reset(bytes: Buffer, salt = 0): this {
     this.bytes = bytes;

@@ -28,7 +28,6 @@ export class Lexicon {
   private readonly numbers = new Int32Array(this.remembered.buffer);
   /** Of this segment's first key. */
   private firstSerial = 1;
-  private stemmer = 0;
 
   clear(): void {
     this.firstSerial += this.keys.size;
@@ -46,7 +45,6 @@ export class Lexicon {
 
   /** Takes terms, one a line, for `numberOfTerm`. `stemmer` is the one for Latin words, as its place in `STEMMERS`. */
   load({ buffer, length }: ByteWriter, stemmer: number): Fingerprints {
-    this.stemmer = stemmer;
     prints.reset(buffer, stemmer);
     for (let start = 0, end = 0; start < length; start = ++end) {
       while (end < length && buffer[end] !== NEWLINE) end++;
@@ -88,11 +86,11 @@ export class Lexicon {
   }
 
   private learn(slot: number, line: number): number {
-    const { numbers, remembered, scratch, stemmer } = this;
+    const { numbers, remembered, scratch } = this;
     const term = prints.bytes.toString("utf8", prints.start(line), prints.end(line));
     const folded = fold(term);
     const sketch = sketchOf(folded);
-    const number = this.numberOfKey(termKey(term, folded, STEMMERS[stemmer]), sketch);
+    const number = this.numberOfKey(termKey(term, folded, STEMMERS[prints.salt]), sketch);
     const length = KEY_AT + scratch.length <= SLOT_BYTES ? scratch.length : 0;
     numbers[slot + SKETCH] = sketch;
     numbers[slot + SERIAL] = this.firstSerial + number;

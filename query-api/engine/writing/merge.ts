@@ -91,7 +91,7 @@ const order = ({ keys: { key } }: Source, other: Source) => compare(key.buffer, 
 
 /** The sources that have keys left, with the lowest next key last. */
 class Queue {
-  readonly sources: Source[] = [];
+  private readonly sources: Source[] = [];
 
   add(source: Source): void {
     if (source.keys.ended) return;
