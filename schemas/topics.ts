@@ -1,5 +1,5 @@
 import type { RecordShape } from "./avro.js";
-import { DeadLetter, ReindexStep, SearchMade, Signal } from "./records/control.js";
+import { DeadLetter, ReindexStep, SearchesMade, Signal } from "./records/control.js";
 import { PageFetched, UrlScheduled, UrlSubmitted, UrlsFound, UrlsUrgent, Visit } from "./records/crawl.js";
 import { PageAnchors, PageLinks, RankUpdated } from "./records/graph.js";
 import { Hint, Listing, Story } from "./records/news.js";
@@ -57,7 +57,7 @@ export const hubsChanged = topic("hubs.changed", Signal);
 export const crawlChanged = topic("crawl.changed", Signal);
 export const graphChanged = topic("graph.changed", Signal);
 export const reindexSteps = topic("reindex.steps", ReindexStep);
-export const searchesMade = topic("searches.made", SearchMade);
+export const searchesMade = topic("searches.made", SearchesMade);
 export const deadLetters = topic("dead-letters", DeadLetter);
 
 export const TOPICS: readonly Topic[] = [

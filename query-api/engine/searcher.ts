@@ -10,7 +10,7 @@ import { Scorer } from "./ranking/scorer.js";
 import { Strengths } from "./ranking/strengths.js";
 import { Tally } from "./ranking/tally.js";
 import { decoded } from "./results/found.js";
-import { resultOf } from "./results/hits.js";
+import { resultOf } from "./results/result.js";
 import { Snippets } from "./results/snippets.js";
 import { suggest } from "./results/suggest.js";
 import { candidatesOf } from "./slices/candidates.js";

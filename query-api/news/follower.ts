@@ -52,7 +52,9 @@ export class NewsFollower {
 
     const pastSearches = await runner.retry(() => pastSearchesIn(database));
     await newsrooms.hear({ pastSearches });
-    const searches = this.reader(SEARCHES_PREFIX + id, searchesMade, (searches) => newsrooms.hear({ searches }));
+    const searches = this.reader(SEARCHES_PREFIX + id, searchesMade, async (records) => {
+      for (const record of records) await newsrooms.hear(record);
+    });
     await runner.start(searches, undefined, await runner.retry(() => log.ends([searchesMade.name])));
     this.isFollowing = true;
   }

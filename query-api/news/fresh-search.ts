@@ -3,7 +3,7 @@ import type { Found, SearchRequest } from "../engine/types.js";
 import type { Finder } from "../http/context.js";
 import { CANDIDATES, type Climb, climb, pullsOn } from "./climb.js";
 import type { Newsroom } from "./newsroom.js";
-import { topicOf } from "./topic.js";
+import { askingIn, topicOf } from "./topic.js";
 
 /** Room for copies that fold away. */
 const SPARE_HITS = 20;
@@ -35,7 +35,9 @@ async function withStories(
 export async function freshSearch(request: SearchRequest, search: Search, newsroom: Newsroom): Promise<Found> {
   const { q, privileged, sort, explain } = request;
   let result = await search(request);
-  const topic = topicOf(result.searched_for ?? q);
+  const searched = result.searched_for ?? q;
+  if (!explain && newsroom.isQuiet(privileged) && !askingIn(searched).asking) return result;
+  const topic = topicOf(searched);
   const why = newsroom.qdfOf(topic, privileged);
   const storyAt = (url: string) => newsroom.storyAt(url, privileged);
   if (why.value > 0 && sort !== "date") {

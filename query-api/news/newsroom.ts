@@ -45,11 +45,19 @@ export class Newsroom {
     const { open, all } = this.searches;
     this.queue.add(stories, this.now());
     for (const { query, client, privileged, at } of searches) {
-      for (const bursts of privileged ? [all] : [open, all]) bursts.add(topicOf(query).key, client, at);
+      const { key } = topicOf(query);
+      for (const bursts of privileged ? [all] : [open, all]) bursts.add(key, client, at);
     }
     for (const { query, searches, since } of pastSearches) {
-      for (const bursts of [open, all]) bursts.addPast(topicOf(query).key, searches, since, this.now());
+      const { key } = topicOf(query);
+      for (const bursts of [open, all]) bursts.addPast(key, searches, since, this.now());
     }
+  }
+
+  /** True if only a query that asks for freshness can deserve it, whatever its topic. */
+  isQuiet(privileged: boolean): boolean {
+    const hasStories = this.queue.shelvesFor(privileged).some(({ stories }) => stories.length > 0);
+    return !hasStories && !this.searches[privileged ? "all" : "open"].mayBurst(this.now());
   }
 
   hasFreshStories(privileged: boolean): boolean {

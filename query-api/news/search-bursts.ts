@@ -13,6 +13,8 @@ interface Counts {
   all: number;
 }
 
+const NONE: Counts = { at: 0, recent: 0, all: 0 };
+
 const fadedTo = ({ at, recent, all }: Counts, now: number): Counts => ({
   at: Math.max(at, now),
   recent: recent * Math.exp(Math.min(0, at - now) / FADE_MS.recent),
@@ -26,6 +28,8 @@ const reach = (fadeMs: number, spanMs: number) => fadeMs * (1 - Math.exp(-spanMs
 export class SearchBursts {
   private readonly topics = new LRUCache<string, Counts>({ max: 20_000 });
   private readonly countedAt = new LRUCache<string, number>({ max: 100_000 });
+  /** No topic's recent count is higher. */
+  private busiest: Counts = NONE;
   private watchingSince = Number.POSITIVE_INFINITY;
 
   add(topic: string, client: number, at: number): void {
@@ -41,6 +45,10 @@ export class SearchBursts {
     this.count(topic, { at: now, recent: 0, all: (searches * reach(FADE_MS.all, spanMs)) / spanMs }, since);
   }
 
+  mayBurst(now: number): boolean {
+    return burstStrength(fadedTo(this.busiest, now).recent, 0, NEVER_SEEN) > 0;
+  }
+
   burstOf(topic: string, now: number): { strength: number; clients: number } {
     const counts = this.topics.peek(topic);
     if (!counts) return { strength: 0, clients: 0 };
@@ -53,7 +61,10 @@ export class SearchBursts {
 
   private count(topic: string, more: Counts, since: number): void {
     this.watchingSince = Math.min(this.watchingSince, since);
-    const { at, recent, all } = fadedTo(this.topics.get(topic) ?? { at: 0, recent: 0, all: 0 }, more.at);
-    this.topics.set(topic, { at, recent: recent + more.recent, all: all + more.all });
+    const { at, recent, all } = fadedTo(this.topics.get(topic) ?? NONE, more.at);
+    const counts = { at, recent: recent + more.recent, all: all + more.all };
+    this.topics.set(topic, counts);
+    const busiest = fadedTo(this.busiest, at);
+    this.busiest = { ...busiest, recent: Math.max(busiest.recent, counts.recent) };
   }
 }

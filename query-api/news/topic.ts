@@ -1,4 +1,3 @@
-import { memo } from "../../text/analysis/memo.js";
 import { topicWordsOf } from "../../text/topic-words.js";
 import { parseQuery } from "../engine/query/parse.js";
 
@@ -23,12 +22,17 @@ function topicWordsIn(query: string): string[] {
   return topicWordsOf(text);
 }
 
-export const topicOf = memo(8000, (q): Topic => {
+export function askingIn(q: string): { asking: string; rest: string } {
   let asking = "";
   const rest = q.replace(ASKING, (whole, word?: string) => {
     asking ||= word ?? "";
     return word ? "" : whole;
   });
+  return { asking, rest };
+}
+
+export function topicOf(q: string): Topic {
+  const { asking, rest } = askingIn(q);
   const words = topicWordsIn(rest);
   return { words, key: words.toSorted().join(" "), asking, query: words.length > 0 ? rest : q };
-});
+}

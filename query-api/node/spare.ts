@@ -33,6 +33,10 @@ export class Spare {
     return (this.asked - Atomics.load(this.answered, 0)) | 0;
   }
 
+  get isAwaited(): boolean {
+    return this.waiting.length > 0;
+  }
+
   /** Undefined if it failed. */
   search(request: SearchRequest): Promise<Found | undefined> {
     this.asked++;

@@ -1,3 +1,4 @@
+import { batchesOf } from "../../platform/batches.js";
 import { registeredSchemas, registerSchema } from "../../platform/registry/registered.js";
 import { Output } from "../../platform/runner/processor.js";
 import { type Stores, writeOutput } from "../../platform/stores.js";
@@ -5,7 +6,7 @@ import { reindexSteps, searchesMade, urlsSubmitted } from "../../schemas/topics.
 import type { Context } from "../../web/scope/context.js";
 import { originOf } from "../../web/url.js";
 import { createPushOperations } from "../news/push/operations.js";
-import type { Operations } from "../operations.js";
+import type { Operations, SearchMade } from "../operations.js";
 import { runUserSql } from "../sql/run-user-sql.js";
 import { backupPiece } from "./backup.js";
 import { listDeadLetters, replayDeadLetters } from "./dead-letters.js";
@@ -13,6 +14,15 @@ import { Sources } from "./sources.js";
 import type { StatusReader } from "./status.js";
 import { sortSubmitted } from "./submit.js";
 import { why } from "./url-states.js";
+
+/** Few enough that taking in a record of them holds up no search. */
+const SEARCHES_A_RECORD = 50;
+
+const recordsOf = (all: SearchMade[]) =>
+  Array.from(
+    batchesOf(all, SEARCHES_A_RECORD, () => 1),
+    (searches) => ({ searches }),
+  );
 
 /** Unlike a stage, these do not wait out a store that is down: the caller is told, and may ask again. */
 export function createOperations(context: Context, stores: Stores, status: StatusReader): Operations {
@@ -41,7 +51,7 @@ export function createOperations(context: Context, stores: Stores, status: Statu
     },
     status: () => status.read(),
     sql: (text) => runUserSql(stores.database, text),
-    recordSearches: (searches) => write(new Output().send(searchesMade, searches)),
+    recordSearches: (searches) => write(new Output().send(searchesMade, recordsOf(searches))),
     deadLetters: (limit) => listDeadLetters(stores, limit),
     replayDeadLetters: () => replayDeadLetters(stores),
     backupPiece: (from) => backupPiece(stores.database, status, from),

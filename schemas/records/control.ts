@@ -1,4 +1,4 @@
-import { boolean, bytes, double, enumeration, int, record, string, time, type ValueOf } from "../avro.js";
+import { array, boolean, bytes, double, enumeration, int, record, string, time, type ValueOf } from "../avro.js";
 
 /** Wakes a job. It is sent once the change that it tells of is in ClickHouse. */
 export const Signal = record("Signal", {
@@ -28,6 +28,9 @@ export const SearchMade = record("SearchMade", {
   privileged: boolean,
 });
 export type SearchMade = ValueOf<typeof SearchMade>;
+
+/** Many to a record, since the log spends more on a record than on what a search adds to it. */
+export const SearchesMade = record("SearchesMade", { searches: array(SearchMade) });
 
 /** Asks for the repository's pages after `afterUrl` to be parsed again. */
 export const ReindexStep = record("ReindexStep", { afterUrl: string });

@@ -93,7 +93,11 @@ export const stories = sink({ name: "stories", reads: [topics.newsRealtime], tab
 
 export const searches = sink(
   { name: "searches", reads: [topics.searchesMade], tables: [tables.searchesTable] },
-  (input) => new Output().insert(tables.searchesTable, input.of(topics.searchesMade)),
+  (input) =>
+    new Output().insert(
+      tables.searchesTable,
+      input.of(topics.searchesMade).flatMap(({ searches }) => searches),
+    ),
 );
 
 export const setAside = sink(

@@ -77,6 +77,22 @@ describe("a query's QDF", () => {
     expect(qdf("ferry sunk")).toBe(0);
   });
 
+  test("is 0 for every topic while the newsroom is quiet, which it is before a burst and again after it", () => {
+    const seen = new Set();
+    const search = fc.record({ query: fc.constantFrom("weir", "lock"), client: fc.nat(40), age: fc.nat(HOUR) });
+    fc.assert(
+      fc.property(fc.array(search, { maxLength: 60, size: "max" }), fc.nat(30 * MINUTE), (made, ahead) => {
+        const searches = made.map(({ age, ...rest }) => ({ ...rest, at: Date.now() - age / 20, privileged: false }));
+        const { newsroom, clock, qdf } = newsroomWith({ searches });
+        clock.ahead = ahead;
+        seen.add(`${newsroom.isQuiet(false)} ${qdf("weir") + qdf("lock") > 0}`);
+        clock.ahead = 2 * HOUR;
+        expect(newsroom.isQuiet(false)).toBe(true);
+      }),
+    );
+    expect([...seen].filter((outcome) => outcome !== "false false").sort()).toEqual(["false true", "true false"]);
+  });
+
   test("is above 0 for words that ask for the latest", () => {
     const { qdf } = newsroomWith({});
     for (const q of ["latest weir", "Weir today?", "weir news"]) expect(qdf(q), q).toBeGreaterThan(0.5);

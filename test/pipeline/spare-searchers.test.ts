@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 // Built, since a thread cannot load TypeScript.
 import { SpareSearchers } from "../../dist/query-api/node/spare-searchers.js";
@@ -8,7 +9,7 @@ import { crawled } from "../support/freshet.js";
 import { generatedSite, page } from "../support/pages.js";
 import { startSite } from "../support/site.js";
 
-test("searches that come without a rest go to a spare thread, which answers alike and sees each change", async () => {
+test("searches that come together go to a spare thread, which answers alike and sees each change", async () => {
   const site = await startSite(generatedSite(60));
   const freshet = await crawled([site.origin]);
   const settings = SearchSettings.parse({ threads: 2 });
@@ -21,6 +22,12 @@ test("searches that come without a rest go to a spare thread, which answers alik
     return found && decoded(found).hits;
   };
   await expect.poll(() => rush("w1x w2x"), { timeout: 30_000 }).toEqual((await freshet.search("w1x w2x")).hits);
+
+  await sleep(20);
+  for (let alone = 0; alone < 20; alone++) {
+    await setImmediate();
+    expect(spares.search({ q: "w1x", limit: 10, offset: 0, privileged: false })).toBeUndefined();
+  }
 
   site.routes["/p3"] = page("Latecomer");
   await freshet.refetch(`${site.origin}/p3`);

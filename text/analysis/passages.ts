@@ -1,5 +1,6 @@
 import type { Block } from "../../schemas/page.js";
 import type { Analysis } from "../../schemas/records/tokens.js";
+import { characters } from "./characters.js";
 
 /** A passage ends at the first block or sentence past the one length, or else at the first word past the other. */
 const ENOUGH_CHARACTERS = 110;
@@ -8,6 +9,9 @@ const SECTION_TITLE_LENGTH = 80;
 /** Keeps a heading, a cell or a list's item apart from what follows it in a passage. */
 export const BLOCK_SEPARATOR = " · ";
 const ENDS_CLAUSE = /[.!?:;,。！？：…]/;
+const [SPACE, IDEOGRAPHIC_STOP] = [32, 0x3002];
+
+const endsSentence = (code: number) => code === 46 || code === 33 || code === 63;
 
 /** Cuts a page's text into the passages that serve as snippets, while the analyser walks its words. */
 export class Passages {
@@ -23,6 +27,8 @@ export class Passages {
   private separator = "";
   /** How much of the block is in a passage already. */
   private taken = 0;
+  /** Where in the block the passage in hand would start, were all of it there. */
+  private origin = 0;
 
   startBlock({ fragment, role }: Block, text: string, position: number): void {
     if (this.positions.length === 0) this.positions.push(position);
@@ -36,20 +42,23 @@ export class Passages {
     this.separator = role !== "heading" && ENDS_CLAUSE.test(text[text.length - 1]) ? " " : BLOCK_SEPARATOR;
     this.block = text;
     this.taken = 0;
+    this.origin = -this.line.length | 0;
   }
 
-  /** A token starts at `start` in the block. */
+  /** A token starts at `start` in the block, which is the loaded text. */
   reach(start: number, position: number): void {
-    const length = this.line.length + start - this.taken;
+    const length = start - this.origin;
     if (length >= ENOUGH_CHARACTERS) this.cutIfFit(start, length, position);
   }
 
   private cutIfFit(start: number, length: number, position: number): void {
-    const afterSpace = this.block[start - 1] === " ";
-    const afterSentence = afterSpace ? ".!?".includes(this.block[start - 2]) : this.block[start - 1] === "。";
+    const afterSpace = start > 0 && characters[start - 1] === SPACE;
+    const afterSentence = afterSpace
+      ? start > 1 && endsSentence(characters[start - 2])
+      : start > 0 && characters[start - 1] === IDEOGRAPHIC_STOP;
     if (!afterSentence && length < MOST_CHARACTERS + (afterSpace ? 0 : 40)) return;
     this.line += this.block.slice(this.taken, start);
-    this.taken = start;
+    this.taken = this.origin = start;
     this.cut(position);
   }
 

@@ -23,15 +23,20 @@ export interface Document {
 }
 
 const MAX_MARKDOWN_IN_PROCESS = 100_000;
-/** A page must declare its charset in its first KiB, but browsers also heed a declaration that comes late. */
-const PRESCAN_BYTES = 16_384;
+/** A page must declare its charset in its first KiB, but browsers also heed a declaration later in its head. */
+const PRESCAN_BYTES = { least: 1_024, most: 16_384 };
+
+function prescanBytes(html: Buffer): number {
+  const headEnd = html.subarray(0, PRESCAN_BYTES.most).indexOf("</head>");
+  return headEnd < 0 ? PRESCAN_BYTES.most : Math.max(PRESCAN_BYTES.least, headEnd);
+}
 
 function textOf({ body, contentType = "" }: Document, fileType: FileType): string {
   const text = decodeBuffer(body, {
     transportLayerEncodingLabel: /charset\s*=\s*["']?([\w:.-]+)/i.exec(contentType)?.[1],
     defaultEncoding: "utf-8",
     // Only markup can declare its own charset; other text has at most a byte order mark.
-    maxBytes: fileType === "html" ? PRESCAN_BYTES : 3,
+    maxBytes: fileType === "html" ? prescanBytes(body) : 3,
   });
   if (text.slice(0, 1_024).split("\0", 9).length > 8) throw new Unreadable("The file holds binary data, not text.");
   return text;

@@ -2,7 +2,7 @@ import { MAX_WORDS, type PlannedWord } from "../query/plan.js";
 import { withRoom } from "../storage/bytes.js";
 import { countsUpTo, totalOf } from "./leaders.js";
 import type { Merge } from "./matcher.js";
-import { DOUBT, stepOf } from "./strengths.js";
+import { DOUBT, SLOTS_A_PEAK, stepOf } from "./strengths.js";
 import { Threshold } from "./threshold.js";
 
 // Two pages' weighted steps are summed in the halves of one integer. A half's top bit is set if it reaches a mark.
@@ -17,7 +17,9 @@ let slots = new Int32Array(0);
 let ceilings = new Float64Array(0);
 let matches = new Int32Array(0);
 
-/** The next four slots of which some have so many weighted steps, times 16, plus a bit for each of those. */
+const lowestBitOf = (bits: number) => 31 - Math.clz32(bits & -bits);
+
+/** The next four bytes of which some have so many weighted steps, times 16, plus a bit for each of those. */
 function nextReaching(needed: number, fours: Int32Array, words: number, from: number, end: number): number {
   const mark = Math.imul(TOP_BIT - needed, BOTH_HALVES);
   for (let four = from; four < end; four++) {
@@ -103,10 +105,10 @@ export class Scout {
     threshold.note(scorer.score(rarerSum + step * (steps - DOUBT.below * weights), mask, standing));
   }
 
-  /** Considers the pages that have only common words, of which most are ruled out four at a time. */
+  /** Considers the pages that have only common words, of which most are ruled out by their peaks. */
   private sweep(): void {
     const { words } = this;
-    const { scorer, table, tally, strengths } = this.merge;
+    const { scorer, table, strengths } = this.merge;
     const mask = words.reduce((bits, { bit }) => bits | bit, 0);
     const weights = words.reduce((sum, { weight }) => sum + weight, 0);
     const part = weights / (ALL_PARTS - words.length);
@@ -114,13 +116,24 @@ export class Scout {
     const base = scorer.score(this.step * DOUBT.above * weights, mask, scorer.mostStanding);
     const gain = this.step * part * scorer.matchFactor(mask) * scorer.mostStanding;
     if (gain === 0) return;
-    for (let four = 0, end = Math.ceil(table.slots / 4); four < end; four++) {
+    const first = strengths.peaksAt / 4;
+    for (let four = first, end = first + Math.ceil(table.slots / (4 * SLOTS_A_PEAK)); four < end; four++) {
       const needed = this.total < this.counted ? 1 : Math.max(1, Math.floor((this.threshold.value - base) / gain));
       if (needed >= TOP_BIT) return;
       const found = nextReaching(needed, strengths.fours, words.length, four, end);
       four = found >> 4;
+      for (let left = found & 15; left !== 0; left &= left - 1)
+        this.sweepUnder(4 * (four - first) + lowestBitOf(left), needed);
+    }
+  }
+
+  private sweepUnder(peak: number, needed: number): void {
+    const { tally, strengths } = this.merge;
+    for (let four = peak * (SLOTS_A_PEAK >> 2), end = four + (SLOTS_A_PEAK >> 2); four < end; four++) {
+      const found = nextReaching(needed, strengths.fours, this.words.length, four, end);
+      four = found >> 4;
       for (let left = found & 15; left !== 0; left &= left - 1) {
-        const slot = 4 * four + 31 - Math.clz32(left & -left);
+        const slot = 4 * four + lowestBitOf(left);
         if (!tally.has(slot)) this.consider(slot, 0, 0);
       }
     }

@@ -17,6 +17,9 @@ const MOST_CHANGED = 1 / 8;
 /** A table has room for this many times the slots. When that runs out, all are dropped. */
 const ROOM = 1.05;
 
+/** A table ends with a peak for each so many slots, which none of their steps is above. */
+export const SLOTS_A_PEAK = 16;
+
 interface Table {
   start: number;
   halfByLength: number;
@@ -42,6 +45,8 @@ export class Strengths {
   steps = new Uint8Array(0);
   /** The same bytes, four at a time. */
   fours = new Int32Array(0);
+  /** Where a table's peaks start in it, which is also for how many slots it has room. */
+  peaksAt = 0;
   private tableBytes = 0;
   /** The one that was used last comes last. */
   private readonly tables = new Map<string, Table>();
@@ -54,7 +59,7 @@ export class Strengths {
 
   /** Where a word's table starts in `steps`. It lasts for the search in hand, and making it uses up the tally. */
   tableOf(merge: Merge, word: PlannedWord): number {
-    if (merge.table.slots > this.tableBytes) this.startAnew(merge.table.slots);
+    if (merge.table.slots > this.peaksAt) this.startAnew(merge.table.slots);
     const key = keyOf(merge, word);
     const table = this.tables.get(key) ?? this.blankTable();
     this.tables.delete(key);
@@ -65,7 +70,9 @@ export class Strengths {
   }
 
   private startAnew(slots: number): void {
-    this.tableBytes = 4 * Math.ceil((ROOM * slots) / 4);
+    const peaks = 4 * Math.ceil((ROOM * slots) / (4 * SLOTS_A_PEAK));
+    this.peaksAt = SLOTS_A_PEAK * peaks;
+    this.tableBytes = this.peaksAt + peaks;
     const bytes = Math.max(MAX_WORDS * this.tableBytes, this.mostBytes);
     // The same memory where it will do, since a large new buffer brings on a full garbage collection.
     this.fours = bytes > this.steps.length ? new Int32Array(Math.ceil(bytes / 4)) : this.fours;
@@ -97,7 +104,7 @@ export class Strengths {
     // Not before here, since reading a list may throw.
     const steps = this.steps.subarray(table.start, table.start + this.tableBytes);
     if (isWhole) steps.fill(0);
-    copySteps(merge, steps);
+    copySteps(merge, steps, steps.subarray(this.peaksAt));
     if (isWhole) table.halfByLength = scorer.halfByLength;
     table.listsIn = listsIn;
     table.isLevelWith.add(word.lists);
@@ -107,9 +114,11 @@ export class Strengths {
 const startsIn = (own: Segment, { lists }: PlannedWord) =>
   lists.flatMap(({ segment, start }) => (segment === own ? start : [])).join();
 
-function copySteps({ tally }: Merge, steps: Uint8Array): void {
+function copySteps({ tally }: Merge, steps: Uint8Array, peaks: Uint8Array): void {
   for (let at = 0; at < tally.size; at++) {
     const slot = tally.candidates[at];
     steps[slot] = tally.maskOf(slot) === 0 ? 0 : Math.min(MOST_STEPS, (tally.sumOf(slot) | 0) + 1);
+    const peak = (slot / SLOTS_A_PEAK) | 0;
+    peaks[peak] = Math.max(peaks[peak], steps[slot]);
   }
 }

@@ -1,112 +1,69 @@
 import { memo } from "../../../text/analysis/memo.js";
 import { meets } from "../query/plan.js";
-import type { Bonuses } from "../ranking/final-order.js";
-import { scoresOfWords } from "../ranking/matcher.js";
-import type { Ranked, Ranking, Search } from "../ranking/rank.js";
+import type { Ranked, Search } from "../ranking/rank.js";
 import { shareMet } from "../ranking/scorer.js";
-import type { Explanation, Found, SearchResult } from "../types.js";
+import { ByteWriter, runOf, SLACK } from "../storage/bytes.js";
+import { explain } from "./explanation.js";
 import { binaryJson } from "./found.js";
 
-const FACET_VALUES = 20;
+const URL = runOf('{"url":"');
+const TITLE = runOf('","title":"');
+const SNIPPET = runOf('","snippet":"');
+const SCORE = runOf('","score":');
+const UNDATED = runOf("null");
+const SECTION = { title: runOf(',"section":{"title":"'), url: runOf('","url":"'), hash: runOf("#"), end: runOf('"}') };
 
-export function resultOf(search: Search, { pages, total, matches }: Ranking): Found {
-  const { request, plan } = search;
-  // Explaining a hit uses up the matches.
-  const facets = request.facets && facetsOf(search, matches);
-  const result: Found = { total, qdf: 0, hits: hitsOf(search, pages) };
-  if (plan.corrections.size > 0)
-    result.searched_for = request.q
-      .normalize()
-      .replace(/[\p{L}\p{M}\p{N}_]+/gu, (word) => plan.corrections.get(word) ?? word);
-  if (facets) result.facets = facets;
-  return result;
-}
+const languageFields = memo(500, (language) => runOf(`,"language":${binaryJson(language || null)},"published_at":`));
+
+// Searches are synchronous, and share these.
+const json = new ByteWriter();
+const coverage = new ByteWriter();
 
 /** A list of `Hit`s, as `Found` holds it. */
-function hitsOf(search: Search, pages: Ranked[]): string {
-  const { request, plan, table, snippets } = search;
+export function hitsOf(search: Search, pages: Ranked[]): string {
   const wanted: number[] = [];
-  for (const { hashes } of plan.words) for (const hash of hashes) wanted.push(hash);
-  snippets.want(wanted);
+  for (const { hashes } of search.plan.words) for (const hash of hashes) wanted.push(hash);
+  search.snippets.want(wanted);
   const now = Date.now();
-  let json = "";
-  let coverage = "";
+  json.length = 0;
+  json.binary("[");
   for (let at = 0; at < pages.length; at++) {
     const page = pages[at];
-    const { slot, position } = page;
-    const stored = table.stored(slot);
-    const publishedAt = table.publishedBy(slot, now);
     if (at === 0 || page.mask !== pages[at - 1].mask || page.saying !== pages[at - 1].saying)
-      coverage = coverageOf(search, page);
-    json += `${at === 0 ? "" : ","}{"url":"${stored.url}","title":"${stored.titleJson}"`;
-    json += `,"snippet":"${snippets.at(stored, position)}","score":${page.score}`;
-    json += `,"language":${languageJson(table.profiles[table.profile[slot]].language)}`;
-    json += `,"published_at":${publishedAt ? `"${new Date(publishedAt).toISOString()}"` : "null"},"fresh":false${coverage}`;
-    if (stored.fragment && position > 0)
-      json += `,"section":{"title":"${stored.sectionTitle}","url":"${stored.url}#${stored.fragment}"}`;
-    json += request.explain ? `,"explanation":${binaryJson(explain(search, page))}}` : "}";
+      noteCoverage(search, page);
+    if (at > 0) json.binary(",");
+    writeHit(search, page, now);
   }
-  return `[${json}]`;
+  json.binary("]");
+  return json.buffer.toString("latin1", 0, json.length);
 }
 
-const languageJson = memo(500, (language) => binaryJson(language || null));
+function writeHit(search: Search, page: Ranked, now: number): void {
+  const { request, table, snippets } = search;
+  const { slot, position } = page;
+  const stored = table.stored(slot);
+  const publishedAt = table.publishedBy(slot, now);
+  json.run(URL).run(stored.url).run(TITLE).run(stored.titleJson).run(SNIPPET);
+  snippets.write(stored, position, json);
+  json.run(SCORE).binary(String(page.score));
+  json.run(languageFields(table.profiles[table.profile[slot]].language));
+  if (publishedAt) json.binary(`"${new Date(publishedAt).toISOString()}"`);
+  else json.run(UNDATED);
+  json.run({ words: coverage.words, at: 0, length: coverage.length });
+  if (stored.fragment.length > 0 && position > 0) {
+    json.run(SECTION.title).run(stored.sectionTitle);
+    json.run(SECTION.url).run(stored.url).run(SECTION.hash).run(stored.fragment).run(SECTION.end);
+  }
+  json.binary(request.explain ? `,"explanation":${binaryJson(explain(search, page))}}` : "}");
+}
 
-function coverageOf({ plan, request }: Search, { mask, saying }: Ranked): string {
+/** The fields that hits with the same words share. */
+function noteCoverage({ plan, request }: Search, { mask, saying }: Ranked): void {
   const missing: string[] = [];
   for (const need of plan.needs) if (!meets(need, mask)) missing.push(need.label);
   if (plan.saying?.label && saying === 0 && request.sort !== "date") missing.push(plan.saying.label);
   const completeness = Math.round(100 * shareMet(plan.needs, mask)) / 100;
-  return `,"completeness":${completeness},"missing":${missing.length > 0 ? binaryJson(missing) : "[]"}`;
-}
-
-/** Each value is the sum of its parts. A factor is shown as what it adds or takes away. */
-function explain(search: Search, { slot, score, sum, mask, saying, bonuses }: Ranked): Explanation {
-  const { scorer, table, filter } = search;
-  const words = scoresOfWords(search, slot)
-    .map(([{ label }, value]) => ({ label, value }))
-    .filter(({ value }) => value > 0);
-  let running = sum;
-  const parts: Explanation[] = [{ label: "words", value: running, ...(words.length > 0 && { parts: words }) }];
-  const match = scorer.matchFactor(mask);
-  for (const [label, factor] of [
-    ["missing words", match],
-    ["link rank, trust and spam", table.standing[slot]],
-    ["operator's boost", table.boost[slot]],
-    ["speed", table.speed[slot]],
-    ["country", filter.preference(slot)],
-  ] as const) {
-    parts.push({ label, value: running * (factor - 1) });
-    running *= factor;
-  }
-  parts.push(
-    { label: "has every word", value: match === 1 ? scorer.lead : 0 },
-    { label: "has the words in a row", value: saying },
-    ...partsOf(bonuses),
-  );
-  return { label: "score", value: score, parts: parts.filter(({ value }) => value !== 0) };
-}
-
-export const partsOf = ({ nearness, bestPlace, variety }: Bonuses): Explanation[] => [
-  { label: "nearness and order", value: nearness },
-  { label: "best passage", value: bestPlace },
-  { label: "among the best of its site", value: variety },
-];
-
-export const commonest = (counts: Iterable<[string, number]>) =>
-  [...counts]
-    .map(([value, count]) => ({ value, count }))
-    .sort((a, b) => b.count - a.count || (a.value < b.value ? -1 : 1))
-    .slice(0, FACET_VALUES);
-
-function facetsOf({ table }: Search, matches: Int32Array): SearchResult["facets"] {
-  const byProfile = new Uint32Array(table.profiles.length);
-  for (let at = 0; at < matches.length; at++) byProfile[table.profile[matches[at]]]++;
-  const countsBy = (property: "host" | "language") => {
-    const counts = new Map<string, number>();
-    for (const [number, { [property]: value }] of table.profiles.entries()) {
-      if (value && byProfile[number] > 0) counts.set(value, (counts.get(value) ?? 0) + byProfile[number]);
-    }
-    return commonest(counts);
-  };
-  return { site: countsBy("host"), language: countsBy("language") };
+  coverage.length = 0;
+  coverage.utf8(`,"fresh":false,"completeness":${completeness},"missing":${JSON.stringify(missing)}`);
+  coverage.reserve(SLACK);
 }

@@ -1,7 +1,7 @@
 import { escapeUTF8 } from "entities";
 import { hashOfSpan } from "../../../text/analysis/terms.js";
 import { SPAN, SPAN_KIND, spans } from "../../../text/analysis/tokens.js";
-import { ByteReader, ByteWriter, withRoom } from "../storage/bytes.js";
+import { ByteReader, ByteWriter, runOf, SLACK, withRoom } from "../storage/bytes.js";
 import { BYTE_KINDS, type Codebook, FIRST_CODE, WORD } from "../storage/codebook.js";
 import type { StoredPage } from "../storage/stored-page.js";
 
@@ -22,7 +22,7 @@ const ESCAPES = Array.from({ length: 256 }, (_, byte) => {
 });
 
 const passage = new ByteReader();
-const html = new ByteWriter();
+const [MARK, END_MARK] = ["<mark>", "</mark>"].map(runOf);
 
 /** Makes passages into HTML for a JSON string, with `<mark>` around the terms that are wanted. */
 export class Snippets {
@@ -47,23 +47,20 @@ export class Snippets {
     this.places = withRoom(this.places, this.codebook.starts.length);
   }
 
-  /** One byte of UTF-8 in each character. */
-  at(page: StoredPage, position: number): string {
+  write(page: StoredPage, position: number, html: ByteWriter): void {
     const { shown, places } = this;
     const length = page.openPassage(position, passage);
-    html.length = 0;
     for (let end = passage.at + length, afterWord = 0; passage.at < end; ) {
       const code = passage.number();
-      if (code >= FIRST_CODE) afterWord = this.append(places[code] || this.prepareCode(code), afterWord);
+      if (code >= FIRST_CODE) afterWord = this.append(places[code] || this.prepareCode(code), afterWord, html);
       else {
         const bytes = code || passage.number();
         const place = this.prepare(passage.buffer, passage.at, passage.at + bytes);
-        afterWord = this.append(place, afterWord);
+        afterWord = this.append(place, afterWord, html);
         shown.length = place;
         passage.at += bytes;
       }
     }
-    return html.buffer.toString("latin1", 0, html.length);
   }
 
   private prepareCode(code: number): number {
@@ -83,8 +80,7 @@ export class Snippets {
     shown.reserve(bytesAt - place);
     shown.length = bytesAt;
     this.escape(utf8, start, end);
-    // What is copied four bytes at a time may run past its end.
-    shown.reserve(4);
+    shown.reserve(SLACK);
     const { words } = shown;
     words.setInt32(place + LENGTH, shown.length - bytesAt, true);
     words.setInt32(place + TERMS, count | (BYTE_KINDS[utf8[start]] === WORD ? IS_WORD : 0), true);
@@ -116,7 +112,7 @@ export class Snippets {
   }
 
   /** Returns 1 for a word and 0 for signs, which is what the next symbol needs as `afterWord`. */
-  private append(place: number, afterWord: number): number {
+  private append(place: number, afterWord: number, html: ByteWriter): number {
     const { words } = this.shown;
     const length = words.getInt32(place + LENGTH, true);
     const terms = words.getInt32(place + TERMS, true);
@@ -125,20 +121,16 @@ export class Snippets {
     let mayMark = 0;
     for (let at = place + SHOWN_HEAD; at < bytesAt; at += TERM_BYTES)
       mayMark |= this.mayBeWanted[words.getInt32(at + HASH, true) & (FILTER_SIZE - 1)];
-    html.reserve(length + 5);
+    html.reserve(1);
     html.buffer[html.length] = SPACE;
     html.length += afterWord & isWord;
-    if (mayMark) this.appendMarked(place, bytesAt, length);
-    else {
-      const to = html.length;
-      for (let at = 0; at < length; at += 4) html.words.setInt32(to + at, words.getInt32(bytesAt + at, true), true);
-      html.length = to + length;
-    }
+    if (mayMark) this.appendMarked(place, bytesAt, length, html);
+    else html.run({ words, at: bytesAt, length });
     return isWord;
   }
 
   /** Marks that touch become one. */
-  private appendMarked(place: number, bytesAt: number, length: number): void {
+  private appendMarked(place: number, bytesAt: number, length: number, html: ByteWriter): void {
     const { buffer, words } = this.shown;
     let done = 0;
     for (let at = place + SHOWN_HEAD; at < bytesAt; at += TERM_BYTES) {
@@ -146,16 +138,16 @@ export class Snippets {
       if (!this.mayBeWanted[hash & (FILTER_SIZE - 1)] || !this.wanted.includes(hash)) continue;
       const from = words.getInt32(at + FROM, true);
       if (done === 0 || from > done) {
-        if (done > 0) html.binary("</mark>");
+        if (done > 0) html.run(END_MARK);
         html.bytes(buffer, bytesAt + done, bytesAt + from);
-        html.binary("<mark>");
+        html.run(MARK);
         done = from;
       }
       const to = Math.max(done, words.getInt32(at + TO, true));
       html.bytes(buffer, bytesAt + done, bytesAt + to);
       done = to;
     }
-    if (done > 0) html.binary("</mark>");
+    if (done > 0) html.run(END_MARK);
     html.bytes(buffer, bytesAt + done, bytesAt + length);
   }
 }

@@ -1,7 +1,8 @@
 import { arrange, bestCountOf, type Contender, guestsOf, MOST_GUESTS, withBonuses } from "../ranking/final-order.js";
 import { dateKeyOf, type Search, shortlist } from "../ranking/rank.js";
+import { partsOf } from "../results/explanation.js";
 import { decoded } from "../results/found.js";
-import { commonest, partsOf, resultOf } from "../results/hits.js";
+import { commonest, resultOf } from "../results/result.js";
 import type { Hit, SearchRequest, SearchResult } from "../types.js";
 import { sum, summed } from "./statistics.js";
 

@@ -1,6 +1,23 @@
 export const viewOf = ({ buffer, byteOffset, length }: Uint8Array): DataView =>
   new DataView(buffer, byteOffset, length);
 
+/** A reader that takes four bytes at a time may look this far past its range. */
+export const SLACK = 4;
+
+/** Some bytes that are followed by `SLACK` more. */
+export interface Run {
+  words: DataView;
+  at: number;
+  length: number;
+}
+
+/** Of a string that holds one byte in each character. */
+export const runOf = (binary: string): Run => ({
+  words: viewOf(Buffer.from(binary + " ".repeat(SLACK), "latin1")),
+  at: 0,
+  length: binary.length,
+});
+
 /** A buffer that grows. Whole numbers below 2^31 take seven bits a byte. */
 export class ByteWriter {
   buffer = Buffer.allocUnsafeSlow(1024);
@@ -45,6 +62,14 @@ export class ByteWriter {
     if (end - start > 96) buffer.set(new Uint8Array(source.buffer, source.byteOffset + start, end - start), length);
     else for (let from = start, to = length; from < end; ) buffer[to++] = source[from++];
     this.length += end - start;
+  }
+
+  run({ words: source, at, length }: Run): this {
+    this.reserve(length + SLACK);
+    const { words, length: to } = this;
+    for (let done = 0; done < length; done += 4) words.setInt32(to + done, source.getInt32(at + done, true), true);
+    this.length = to + length;
+    return this;
   }
 
   /** A string that holds one byte in each character. */
@@ -100,10 +125,9 @@ export class ByteReader {
     return value;
   }
 
-  /** A string that holds one byte in each character. */
-  binary(bytes: number): string {
-    this.at += bytes;
-    return this.buffer.toString("latin1", this.at - bytes, this.at);
+  run(length: number): Run {
+    this.at += length;
+    return { words: this.words, at: this.at - length, length };
   }
 
   skipText(): void {

@@ -1,9 +1,7 @@
-import { type ByteReader, viewOf, withRoom } from "./bytes.js";
+import { type ByteReader, SLACK, viewOf, withRoom } from "./bytes.js";
 
 export const PAGE_BITS = 11;
 export const PAGE_BYTES = 1 << PAGE_BITS;
-/** A reader that takes four bytes at a time may look this far past its range. */
-export const SLACK = 4;
 export const pagesFor = (bytes: number): number => Math.ceil(bytes / PAGE_BYTES);
 
 /** Places must stay below 2^31. */

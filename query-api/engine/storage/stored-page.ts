@@ -1,5 +1,4 @@
-import { ByteReader } from "./bytes.js";
-import { fromBinary } from "./keys.js";
+import { ByteReader, type Run, runOf } from "./bytes.js";
 import type { PagedFile } from "./paged-file.js";
 
 // What a result shows of a page: its address, its title, a table of milestones, and its passages in the codebook's symbols.
@@ -14,14 +13,15 @@ const MILESTONE_BYTES = 12;
 const NUMBER_BYTES = 5;
 
 const reader = new ByteReader();
+const NOTHING = runOf("");
 
-/** Its strings hold one byte of UTF-8 in each character. */
+/** Its runs are valid until the cache's next turn. */
 export class StoredPage {
-  readonly url: string;
-  readonly titleJson: string;
+  readonly url: Run;
+  readonly titleJson: Run;
   /** Of the passage that was last opened. Both are empty where no link can lead to its section. */
-  sectionTitle = "";
-  fragment = "";
+  sectionTitle = NOTHING;
+  fragment = NOTHING;
   private readonly tableAt: number;
   private readonly passagesAt: number;
   private readonly end: number;
@@ -36,13 +36,13 @@ export class StoredPage {
     this.tableAt = start + HEAD_BYTES + namesBytes;
     this.passagesAt = this.tableAt + reader.int32();
     this.end = this.passagesAt + reader.int32();
-    const names = file.open(start + HEAD_BYTES, namesBytes, reader).binary(namesBytes);
-    this.url = names.slice(0, urlBytes);
-    this.titleJson = names.slice(urlBytes);
+    this.url = file.open(start + HEAD_BYTES, namesBytes, reader).run(urlBytes);
+    this.titleJson = reader.run(namesBytes - urlBytes);
   }
 
   get title(): string {
-    return JSON.parse(`"${fromBinary(this.titleJson)}"`);
+    const { words, at, length } = this.titleJson;
+    return JSON.parse(`"${Buffer.from(words.buffer, words.byteOffset + at, length)}"`);
   }
 
   /** Points a reader at the passage that holds a position, or else at the first. Returns the passage's length. */
@@ -87,8 +87,8 @@ export class StoredPage {
     const { at: first } = this.file.open(start, 2 * NUMBER_BYTES, reader);
     const titleBytes = reader.number();
     const bytes = titleBytes + reader.number();
-    const both = bytes === 0 ? "" : this.file.open(start + reader.at - first, bytes, reader).binary(bytes);
-    this.sectionTitle = both.slice(0, titleBytes);
-    this.fragment = both.slice(titleBytes);
+    if (bytes > 0) this.file.open(start + reader.at - first, bytes, reader);
+    this.sectionTitle = reader.run(titleBytes);
+    this.fragment = reader.run(bytes - titleBytes);
   }
 }

@@ -1,5 +1,5 @@
-import { type ByteReader, ByteWriter } from "../storage/bytes.js";
-import { PAGE_BYTES, pagesFor, SLACK } from "../storage/page-cache.js";
+import { type ByteReader, ByteWriter, SLACK } from "../storage/bytes.js";
+import { PAGE_BYTES, pagesFor } from "../storage/page-cache.js";
 import { type PagedFile, type Ranges, SCANNED_BYTES } from "../storage/paged-file.js";
 
 /** Reads a file from start to end through one buffer. What it opens is valid until a range outside of it is opened. */
