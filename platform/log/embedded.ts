@@ -3,7 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { Room } from "./embedded-packing.js";
 import { LogStore } from "./embedded-store.js";
 import type { Delivered, Log, Message, Position, Reader, Subscription } from "./log.js";
-import { pause } from "./pause.js";
+import { rest } from "./pause.js";
 
 /** The log of one machine, with one partition a topic. A topic that no group reads keeps its last `tailBytes`. */
 export async function openEmbeddedLog(folder: string, { tailBytes = 16 << 20 } = {}): Promise<Log> {
@@ -101,7 +101,7 @@ class EmbeddedLog implements Log {
         return;
       }
       for (const [topic, offset] of reached) this.store.commit(reader.group, topic, offset);
-      await (backlog ? setImmediate() : pause(reader.restMs?.() ?? 0, signal));
+      await (backlog ? setImmediate() : rest(reader, signal));
     }
   }
 

@@ -29,7 +29,7 @@ export interface Reader {
    * and then nothing is committed.
    */
   handle(batch: Delivered[]): Promise<void>;
-  /** Asked after each batch that left no backlog: how long to let messages gather before the next one. */
+  /** Asked after each batch that left no backlog, and again while it rests: how long to let messages gather before the next one. */
   restMs?(): number;
   /** Called when the reader gets its partitions, and whenever they change. `owns` tells whether a key is its own. */
   onAssigned?(owns: (topic: string, key: string) => boolean): void;

@@ -155,7 +155,7 @@ export class Follower {
       writes: [],
       maxBytes: 8 << 20,
       // Each batch becomes a segment, and larger ones cost less a page to write and to merge.
-      rest: { factor: 6, maxMs: 500, swampedMs: 1000 },
+      rest: { factor: 6, maxMs: 500, swampedMs: 2000 },
       create: () => ({
         handle: async (input) => {
           const next = advanced(position, input.next);

@@ -1,5 +1,5 @@
 /** While the pipeline is busy, a count gets no more than this share of the time. */
-const COUNTING = { share: 1 / 20, leastGapMs: 1000 };
+const COUNTING = { share: 1 / 50, leastGapMs: 1000 };
 
 export interface Moment {
   /** Differs whenever a stage has read or been sent anything. */

@@ -29,7 +29,7 @@ export const admit: Processor<Context> = {
   writes: [urlsUrgent, crawlChanged, reindexSteps],
   tables: [knownUrlsTable, sourcesTable],
   maxBytes: 2 << 20,
-  rest: { factor: 5, maxMs: 200, swampedMs: 1000 },
+  rest: { factor: 5, maxMs: 200, swampedMs: 1500 },
   create({ database, ruleBook }, { write }) {
     let memory: Memory | undefined;
 

@@ -14,7 +14,7 @@ const sink = (
 ): Processor => ({
   writes: [],
   maxBytes: 8 << 20,
-  rest: { factor: 10, maxMs: 600, swampedMs: 1500 },
+  rest: { factor: 10, maxMs: 600, swampedMs: 4000 },
   ...stage,
   create: () => ({ handle }),
 });

@@ -3,7 +3,7 @@ import type { Batch, Consumer, EachBatchPayload, Kafka } from "kafkajs";
 import type { KafkaSettings } from "../../../schemas/settings/cluster.js";
 import { batchesOf } from "../../batches.js";
 import { type Delivered, type Position, type Reader, valueBytesIn } from "../log.js";
-import { pause } from "../pause.js";
+import { rest } from "../pause.js";
 import { kafkaUnavailable } from "./client.js";
 import type { KafkaTopics } from "./topics.js";
 
@@ -170,7 +170,7 @@ export class Membership {
     // A fetch that was cut by its size may have left out whole partitions, whose lag is then unseen.
     const isLarge = valueBytesIn(messages) > this.reader.maxBytes / 2;
     if (isLarge || fetched.some((batch) => batch.offsetLag() !== "0")) return;
-    await pause(this.reader.restMs?.() ?? 0, signal);
+    await rest(this.reader, signal);
   }
 
   private async commit(batch: Delivered[], fetched: Batch[]): Promise<void> {
