@@ -8,7 +8,7 @@ import type { Pace } from "./pace.js";
 import type { RowReader } from "./row-reader.js";
 import { eachRow, isFew, NARROW, type Tables } from "./tables.js";
 
-/** A chunk holds about this many records and anchor texts. */
+/** A chunk is full when the sizes of its records come to this, where an anchor text counts as 1. */
 const CHUNK_SIZE = 4000;
 /** Exact figures that differ by less are the same figures, reached from another start. */
 const NOISE = 1e-7;
@@ -66,7 +66,7 @@ export const exactOutput: Output<Figures<LinkRank>> = {
     close(one.trust, other.trust) &&
     close(one.spam, other.spam) &&
     one.leadsTo === other.leadsTo,
-  size: () => 1,
+  size: () => 1 / 4,
 };
 
 export interface Pass {

@@ -30,7 +30,7 @@ function among(slots: number[]): (slot: number) => boolean {
 /** Which pages a search may return, and what it prefers among them. */
 export class Filter {
   /** Whether it lets through every page that the caller can see. */
-  readonly isOpen: boolean;
+  isOpen: boolean;
   readonly mostPreference: number;
   private readonly slotTests: ((slot: number) => boolean)[] = [];
   private readonly country?: string;
@@ -70,6 +70,11 @@ export class Filter {
       const test = this.testOf(condition);
       this.slotTests.push((slot) => !test(slot));
     }
+  }
+
+  require(test: (slot: number) => boolean): void {
+    this.slotTests.push(test);
+    this.isOpen = false;
   }
 
   passes(slot: number): boolean {

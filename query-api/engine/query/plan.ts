@@ -53,7 +53,7 @@ export interface Plan {
   needs: Need[];
   /** A page must have one phrase of each of these. */
   phrases: Phrase[][];
-  excludedWords: List[];
+  excludedWords: PlannedWord[];
   excludedPhrases: Phrase[];
   /** A phrase that is not required, but whose pages come first, and the mask of its words. */
   saying?: { phrase: Phrase; mask: number; label?: string };

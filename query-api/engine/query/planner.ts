@@ -236,8 +236,9 @@ class Planner {
 
   private exclude(clause: Clause): void {
     const units = unitsOf(clause.text);
-    if (units.length === 1 && !isStrict(clause))
-      this.result.excludedWords.push(...this.vocabulary.forms(units[0].term).lists);
-    else if (units.length > 0) this.result.excludedPhrases.push(this.phraseOf(clause));
+    if (units.length === 1 && !isStrict(clause)) {
+      const { lists, pages } = this.vocabulary.forms(units[0].term);
+      this.result.excludedWords.push({ label: units[0].term, lists, hashes: [], pages, weight: 0, bit: 1 });
+    } else if (units.length > 0) this.result.excludedPhrases.push(this.phraseOf(clause));
   }
 }

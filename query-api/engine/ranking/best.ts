@@ -38,3 +38,23 @@ export function best(list: Keyed, ties: Float64Array, count: number): number[] {
   }
   return heap;
 }
+
+/** Moves the best of the places from `from` on to before `to`, in no order. For thousands, that is far quicker than `best`. */
+export function bringForward(places: Int32Array, from: number, to: number, list: Keyed, ties: Float64Array): void {
+  for (let low = from, high = places.length - 1; low < to && to <= high; ) {
+    // By chance, so that no order of the pages is a slow one.
+    const pivot = places[low + Math.floor(Math.random() * (high - low + 1))];
+    let left = low;
+    let right = high;
+    while (left <= right) {
+      while (isWorse(pivot, places[left], list, ties)) left++;
+      while (isWorse(places[right], pivot, list, ties)) right--;
+      if (left > right) break;
+      const place = places[left];
+      places[left++] = places[right];
+      places[right--] = place;
+    }
+    if (to <= right) high = right;
+    else low = left;
+  }
+}

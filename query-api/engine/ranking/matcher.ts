@@ -1,6 +1,6 @@
 import type { PageTable } from "../page-table.js";
 import type { Filter } from "../query/filter.js";
-import { askedWords, type Plan, type PlannedWord } from "../query/plan.js";
+import { askedWords, MAX_WORDS, type Plan, type PlannedWord } from "../query/plan.js";
 import { EXACT_TOTAL, leadersOf, type Matches } from "./leaders.js";
 import type { Scorer } from "./scorer.js";
 import { Scout } from "./scout.js";
@@ -30,14 +30,15 @@ export interface Merge {
  * Chooses the quickest way to the best `depth` matches. Without a depth, every match is scored. With `listsAll`, the
  * result has `all`, and its total is exact.
  */
-export function match(merge: Merge, depth: number | undefined, listsAll: boolean): Matches & { all?: Int32Array } {
+export function match(asked: Merge, depth: number | undefined, listsAll: boolean): Matches & { all?: Int32Array } {
+  const merge = asked.plan.excludedWords.length > 0 ? excludingByTables(asked) : asked;
   const { plan, filter, scorer } = merge;
   const only = filter.isOpen ? undefined : fewThatPass(merge);
   // Each page with a word that is enough alone is a match, so a large total is known before any list is read.
   let atLeast = 0;
   for (const { bit, pages } of filter.isOpen && plan.excludedWords.length === 0 ? plan.words : [])
     if (pages > atLeast && scorer.matchFactor(bit) > 0) atLeast = pages;
-  const common = only || depth === undefined ? [] : merge.strengths.commonWords(merge);
+  const common = only || depth === undefined ? [] : merge.strengths.commonAmong(plan.words, merge);
   const scouted = postingsOf(plan.words) - postingsOf(common);
   const isScouted = common.length > 0 && scouted <= MOST_SCOUTED * merge.table.slots;
   if (listsAll && !(isScouted && common.every(({ bit }) => scorer.matchFactor(bit) > 0))) {
@@ -58,6 +59,15 @@ export function match(merge: Merge, depth: number | undefined, listsAll: boolean
   const all = listsAll ? scout.allMatches() : undefined;
   const left = { only: scout.survivors(), atLeast: all?.length ?? scout.atLeast, depth };
   return { ...run({ ...merge, plan: { ...plan, excludedWords: [] } }, left), all };
+}
+
+/** Hands the common words that are excluded over to the filter, so that their lists need not be read. */
+function excludingByTables(merge: Merge): Merge {
+  const { plan, filter, strengths } = merge;
+  const common = strengths.commonAmong(plan.excludedWords, merge).slice(0, Math.max(0, MAX_WORDS - plan.words.length));
+  for (const start of common.map((word) => strengths.tableOf(merge, word)))
+    filter.require((slot) => strengths.steps[start + slot] === 0);
+  return { ...merge, plan: { ...plan, excludedWords: plan.excludedWords.filter((word) => !common.includes(word)) } };
 }
 
 const postingsOf = (words: PlannedWord[]) => words.reduce((sum, { pages }) => sum + pages, 0);
@@ -85,7 +95,7 @@ interface Bounds {
 function run(merge: Merge, { only, atLeast, depth }: Bounds, guesses = false): Matches & { leftOut: number } {
   const { plan, scorer, tally } = merge;
   tally.clear();
-  for (const list of plan.excludedWords) tally.bar(list, scorer);
+  tally.bar(plan.excludedWords, scorer);
   for (const slot of only ?? []) tally.admit(slot, plan.needs.length === 0 ? 1 : 0);
   let admits = !only;
   let total = atLeast;

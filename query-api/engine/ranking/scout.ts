@@ -57,7 +57,7 @@ export class Scout {
     const { plan, scorer, tally, strengths } = merge;
     for (const [at, word] of words.entries()) starts[at] = strengths.tableOf(merge, word);
     tally.clear();
-    for (const list of plan.excludedWords) tally.bar(list, scorer);
+    tally.bar(plan.excludedWords, scorer);
     for (const word of plan.words) if (!words.includes(word)) tally.addWord(word, scorer, true);
 
     this.threshold = new Threshold(scorer, depth);

@@ -1,4 +1,4 @@
-import { best, type Keyed } from "./best.js";
+import { best, bringForward, type Keyed } from "./best.js";
 
 // Finding the best of the pages that pass a costly test, such as having a phrase.
 
@@ -22,16 +22,27 @@ export function subset({ slots, keys, count }: Keyed, keeps: (slot: number) => b
 export const bestSlots = (found: Keyed, ties: Float64Array, count: number): number[] =>
   best(found, ties, count).map((place) => found.slots[place]);
 
-/** Tests the best pages first, in growing batches, until enough have passed. */
+/** The best that pass. It tests the best pages first, in growing batches, until enough have passed. */
 export function bestPassing(found: Keyed, ties: Float64Array, enough: number, test: Test, share = 1 / 4): number[] {
-  let passing: number[] = [];
+  const passing = new Set<number>();
+  const places = new Int32Array(found.count);
+  for (let place = 0; place < places.length; place++) places[place] = place;
   const most = Math.min(found.count, MOST_TESTS);
-  for (let done = 0; done < most && passing.length < enough; ) {
-    const batch = bestSlots(found, ties, Math.min(most, 4 * done || Math.ceil(enough / share))).slice(done);
-    passing = passing.concat(test(batch));
-    done += batch.length;
+  let done = 0;
+  while (done < most && passing.size < enough) {
+    const end = Math.min(most, 4 * done || Math.ceil(enough / share));
+    bringForward(places, done, end, found, ties);
+    for (const slot of test(Array.from(places.subarray(done, end).sort(), (place) => found.slots[place])))
+      passing.add(slot);
+    done = end;
   }
-  return passing;
+  const passed = places.subarray(0, done).filter((place) => passing.has(found.slots[place]));
+  const keys = Float64Array.from(passed, (place) => found.keys[place]);
+  return bestSlots(
+    { slots: passed.map((place) => found.slots[place]), keys, count: passed.length },
+    ties,
+    passed.length,
+  );
 }
 
 /** The best that pass, and up to about `counted` of all that do, which are sought in the order of the files. */

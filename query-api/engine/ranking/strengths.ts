@@ -52,9 +52,9 @@ export class Strengths {
   private readonly tables = new Map<string, Table>();
 
   /** The less room there is, the more pages a word needs, so that the tables do not keep pushing each other out. */
-  commonWords({ plan, table: { slots } }: Merge): PlannedWord[] {
+  commonAmong(words: PlannedWord[], { table: { slots } }: Merge): PlannedWord[] {
     const share = Math.max(WORTH_A_TABLE.share, (WORDS_BY_SHARE * slots) / this.mostBytes);
-    return plan.words.filter(({ pages }) => pages >= Math.max(WORTH_A_TABLE.leastPages, share * slots));
+    return words.filter(({ pages }) => pages >= Math.max(WORTH_A_TABLE.leastPages, share * slots));
   }
 
   /** Where a word's table starts in `steps`. It lasts for the search in hand, and making it uses up the tally. */

@@ -74,8 +74,12 @@ export class Tally {
     this.table.cells.doubles[DOUBLES * slot + SUM] = sum;
   }
 
-  /** None of a list's pages can become a result. */
-  bar(list: List, scorer: Scorer): void {
+  /** No page with one of these words can become a result. */
+  bar(words: PlannedWord[], scorer: Scorer): void {
+    for (const { lists } of words) for (const list of lists) this.barList(list, scorer);
+  }
+
+  private barList(list: List, scorer: Scorer): void {
     const { slots, kind } = list.segment;
     const cursor = list.segment.cursor(list);
     scorer.weighForms(list);

@@ -23,9 +23,13 @@ export const commonest = (counts: Iterable<[string, number]>) =>
     .sort((a, b) => b.count - a.count || (a.value < b.value ? -1 : 1))
     .slice(0, FACET_VALUES);
 
+function countProfiles(slots: Int32Array, profiles: Int32Array, counts: Uint32Array): void {
+  for (let at = 0; at < slots.length; at++) counts[profiles[slots[at]]]++;
+}
+
 function facetsOf({ table }: Search, matches: Int32Array): SearchResult["facets"] {
   const byProfile = new Uint32Array(table.profiles.length);
-  for (let at = 0; at < matches.length; at++) byProfile[table.profile[matches[at]]]++;
+  countProfiles(matches, table.profile, byProfile);
   const countsBy = (property: "host" | "language") => {
     const counts = new Map<string, number>();
     for (const [number, { [property]: value }] of table.profiles.entries()) {
