@@ -7,7 +7,7 @@ export default defineConfig({
     exclude: ["test/{servers,browser,openapi,package}/**"],
     // chdb cannot be loaded in a worker thread.
     pool: "forks",
-    setupFiles: ["test/support/seed.ts"],
+    setupFiles: ["test/support/setup.ts"],
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
