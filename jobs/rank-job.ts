@@ -8,7 +8,7 @@ import { isAnyDue } from "../web/scope/due.js";
 import { lagOf, waitUntil } from "./pacing.js";
 import { createGraphRanker } from "./rank/rank-graph.js";
 
-/** While pages are still coming in, a pass would soon be out of date, and indexing what it publishes costs as much again. */
+/** While pages are still coming in, a pass would soon be out of date, so passes get a small share of the time. */
 const BUSY_REST = { factor: 50, leastMs: 10_000 };
 /** So do they under a steady trickle of changes, although the first few are ranked at once. */
 const TRICKLE_REST = { step: 0.5, most: 10 };

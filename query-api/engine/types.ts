@@ -1,3 +1,7 @@
+export const MAX_OFFSET = 1000;
+/** Matches are counted exactly up to here. */
+export const EXACT_TOTAL = 1000;
+
 export interface SearchRequest {
   q: string;
   limit: number;

@@ -56,6 +56,7 @@ export class SpareSearchers {
   }
 
   private start(): void {
+    this.crowded++;
     this.spares.add(new Spare(this.data));
     this.retirement.refresh();
     void this.refresh();

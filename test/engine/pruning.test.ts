@@ -137,6 +137,7 @@ test("common words, whose pages are scouted in tables, find what an unpruned sea
   });
   const agrees = (words, offset) => expectUnpruned(search, plain, words.join(" "), { offset });
   fc.assert(fc.property(asked, fc.constantFrom(0, 0, 30, 300), agrees));
+  for (const q of ["bank -reed", "otter -bank -fords", "-bank lang:en", "* -bank"]) expectUnpruned(search, plain, q);
 });
 
 test("the tables of common words follow small changes, longer pages and their own eviction", async () => {

@@ -34,7 +34,7 @@ function wordsWithin(word: string, edits: number, prefixes: string[], vocabulary
     for (const { dictionary } of vocabulary.segments) {
       dictionary.sift(prefix, (other, ordinal) => {
         if (!mayBeWithin(sketch, other, edits)) return;
-        const term = termOfKey(dictionary.formAt(ordinal).key);
+        const term = termOfKey(dictionary.keyAt(ordinal));
         if (isWithin(word, fold(term), edits) && CORRECTABLE.test(term)) candidates.add(term);
       });
     }

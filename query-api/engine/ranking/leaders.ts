@@ -1,11 +1,9 @@
 import { DOUBLES, FACTOR, INTEGERS, MASK, SUM } from "../cells.js";
 import { withRoom } from "../storage/bytes.js";
+import { EXACT_TOTAL } from "../types.js";
 import type { Keyed } from "./best.js";
 import type { Merge } from "./matcher.js";
 import { Threshold } from "./threshold.js";
-
-/** Matches are counted exactly up to here. */
-export const EXACT_TOTAL = 1000;
 
 /** How many matches must be counted, when so many are known without that. */
 export const countsUpTo = (atLeast: number): number => (atLeast > EXACT_TOTAL ? 0 : EXACT_TOTAL + 1);

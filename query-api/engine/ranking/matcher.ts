@@ -1,7 +1,8 @@
 import type { PageTable } from "../page-table.js";
 import type { Filter } from "../query/filter.js";
 import { askedWords, MAX_WORDS, type Plan, type PlannedWord } from "../query/plan.js";
-import { EXACT_TOTAL, leadersOf, type Matches } from "./leaders.js";
+import { EXACT_TOTAL } from "../types.js";
+import { leadersOf, type Matches } from "./leaders.js";
 import type { Scorer } from "./scorer.js";
 import { Scout } from "./scout.js";
 import type { Strengths } from "./strengths.js";
@@ -31,7 +32,7 @@ export interface Merge {
  * result has `all`, and its total is exact.
  */
 export function match(asked: Merge, depth: number | undefined, listsAll: boolean): Matches & { all?: Int32Array } {
-  const merge = asked.plan.excludedWords.length > 0 ? excludingByTables(asked) : asked;
+  const merge = asked.plan.needs.length > 0 && asked.plan.excludedWords.length > 0 ? excludingByTables(asked) : asked;
   const { plan, filter, scorer } = merge;
   const only = filter.isOpen ? undefined : fewThatPass(merge);
   // Each page with a word that is enough alone is a match, so a large total is known before any list is read.

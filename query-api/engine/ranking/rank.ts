@@ -1,11 +1,10 @@
 import { type Plan, TOPIC_BIT } from "../query/plan.js";
 import type { Snippets } from "../results/snippets.js";
-import type { SearchRequest } from "../types.js";
+import { EXACT_TOTAL, type SearchRequest } from "../types.js";
 import type { Keyed } from "./best.js";
 import { type Reading, readClosely, UNREAD } from "./close-reading.js";
 import { arrange, bestCountOf, type Contender, guestsOf, NO_BONUSES, withBonuses } from "./final-order.js";
 import { saturate } from "./formulas.js";
-import { EXACT_TOTAL } from "./leaders.js";
 import { type Merge, match } from "./matcher.js";
 import { hasPhrases, pagesWith, passingPhrases } from "./phrases.js";
 import { bestPassing, bestSlots, sift, subset } from "./sifting.js";

@@ -28,20 +28,17 @@ export function bestPassing(found: Keyed, ties: Float64Array, enough: number, te
   const places = new Int32Array(found.count);
   for (let place = 0; place < places.length; place++) places[place] = place;
   const most = Math.min(found.count, MOST_TESTS);
-  let done = 0;
-  while (done < most && passing.size < enough) {
+  for (let done = 0; done < most && passing.size < enough; ) {
     const end = Math.min(most, 4 * done || Math.ceil(enough / share));
     bringForward(places, done, end, found, ties);
     for (const slot of test(Array.from(places.subarray(done, end).sort(), (place) => found.slots[place])))
       passing.add(slot);
     done = end;
   }
-  const passed = places.subarray(0, done).filter((place) => passing.has(found.slots[place]));
-  const keys = Float64Array.from(passed, (place) => found.keys[place]);
   return bestSlots(
-    { slots: passed.map((place) => found.slots[place]), keys, count: passed.length },
+    subset(found, (slot) => passing.has(slot)),
     ties,
-    passed.length,
+    passing.size,
   );
 }
 

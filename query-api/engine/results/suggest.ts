@@ -1,7 +1,6 @@
 import { fold } from "../../../text/analysis/fold.js";
 import { unitsOf, wordsOf } from "../../../text/analysis/words.js";
 import type { Vocabulary } from "../query/vocabulary.js";
-import type { Dictionary } from "../storage/dictionary.js";
 import { stemPrefix, termOfKey, titleKey, toBinary } from "../storage/keys.js";
 import { popularityOf } from "../storage/sketch.js";
 import type { Hit } from "../types.js";
@@ -21,48 +20,31 @@ function titlesFor(q: string, { table, audience }: Vocabulary): string[] {
     .map((slot) => table.stored(slot).title);
 }
 
-/** For the keys of one segment that may complete a folded prefix, how many of its pages have each. */
-function keysFor(prefix: string, dictionary: Dictionary): Map<string, number> {
-  const found = new Map<string, number>();
-  const byPopularity: number[][] = Array.from({ length: 32 }, () => []);
-  dictionary.sift(toBinary(prefix), (sketch, ordinal) => {
-    const peers = byPopularity[popularityOf(sketch)];
-    if (peers.length < WORDS_READ) peers.push(ordinal);
-  });
-  for (const ordinal of byPopularity.reverse().flat().slice(0, WORDS_READ)) {
-    const { key, pages } = dictionary.formAt(ordinal);
-    found.set(key, pages);
-  }
-  // Keys start with the stem, and "runni" has already gone past that of "running".
-  for (let length = 2; length < prefix.length; length++) {
-    for (const ending of ["", "e", "i"]) {
-      for (const { keys, pages } of dictionary.withPrefix(stemPrefix(prefix.slice(0, length) + ending)))
-        for (const [form, key] of keys.entries()) found.set(key, pages[form]);
-    }
-  }
-  return found;
-}
-
-type Counted = [term: string, pages: number];
-
-const commonestFirst = (a: Counted, b: Counted) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1);
-
 /** The index's words that start with a folded prefix, the commonest first. */
 function wordsFor(prefix: string, vocabulary: Vocabulary): string[] {
-  const roughly = new Map<string, number>();
+  const terms = new Set<string>();
   for (const { dictionary } of vocabulary.segments) {
-    for (const [key, pages] of keysFor(prefix, dictionary)) {
-      const term = termOfKey(key);
-      if (fold(term).startsWith(prefix)) roughly.set(term, (roughly.get(term) ?? 0) + pages);
+    const byPopularity: number[][] = Array.from({ length: 32 }, () => []);
+    dictionary.sift(toBinary(prefix), (sketch, ordinal) => {
+      const peers = byPopularity[popularityOf(sketch)];
+      if (peers.length < WORDS_READ) peers.push(ordinal);
+    });
+    for (const ordinal of byPopularity.reverse().flat().slice(0, WORDS_READ))
+      terms.add(termOfKey(dictionary.keyAt(ordinal)));
+    // Keys start with the stem, and "runni" has already gone past that of "running".
+    for (let length = 2; length < prefix.length; length++) {
+      for (const ending of ["", "e", "i"]) {
+        for (const { keys } of dictionary.withPrefix(stemPrefix(prefix.slice(0, length) + ending)))
+          for (const key of keys) terms.add(termOfKey(key));
+      }
     }
   }
-  // Counting the pages that a caller may see takes a look-up in every segment.
-  const visible: Counted[] = [];
-  for (const [term] of [...roughly].sort(commonestFirst)) {
-    const pages = vocabulary.pagesWith(term);
-    if (pages > 0 && visible.push([term, pages]) === WORDS_READ) break;
-  }
-  return visible.sort(commonestFirst).map(([term]) => term);
+  return [...terms]
+    .filter((term) => fold(term).startsWith(prefix))
+    .map((term) => ({ term, pages: vocabulary.pagesWith(term) }))
+    .filter(({ pages }) => pages > 0)
+    .sort((a, b) => b.pages - a.pages || (a.term < b.term ? -1 : 1))
+    .map(({ term }) => term);
 }
 
 /** The words of a text that start with a folded prefix: first those that follow `previous`, then the commonest. */

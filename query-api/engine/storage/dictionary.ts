@@ -100,9 +100,8 @@ export class Dictionary {
     return from.open(this.layout.sketchesAt + 4 * ordinal, 4, reader).int32();
   }
 
-  formAt(ordinal: number): { key: string; pages: number } {
-    const cursor = this.cursor.moveTo(ordinal);
-    return { key: cursor.keyText(), pages: cursor.pages };
+  keyAt(ordinal: number): string {
+    return this.cursor.moveTo(ordinal).keyText();
   }
 
   /** Calls `visit` with the sketch and ordinal of each key that starts with `prefix`. */
