@@ -15,7 +15,8 @@ export interface Needs {
 }
 
 export interface Connection {
-  ask<Answer>(method: string, path: string, body?: unknown): Promise<Answer>;
+  /** The values are the body of a POST, and the query of anything else. */
+  ask<Answer>(method: string, path: string, values?: object): Promise<Answer>;
   /** Waits for the stages that the command had to start itself, if any. */
   drained(): Promise<void>;
   isOwn: boolean;
@@ -23,8 +24,8 @@ export interface Connection {
 
 function askerOf({ url, token }: Control): Connection["ask"] {
   const client = new Freshet(url, { token, timeoutMs: ANSWER_PATIENCE_MS });
-  return <Answer>(method: string, path: string, body?: unknown) =>
-    client.call<Answer>(method, path, { body }).catch((error) => {
+  return <Answer>(method: string, path: string, values?: object) =>
+    client.call<Answer>(method, path, { [method === "POST" ? "body" : "query"]: values }).catch((error) => {
       const silence = `Freshet does not answer at ${url}: ${messageOf(error.cause ?? error)}`;
       throw new UserError(error instanceof FreshetError ? error.message : silence);
     });

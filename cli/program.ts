@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { packagePath } from "../platform/package-root.js";
+import { MAX_OFFSET } from "../query-api/engine/types.js";
 import { runToExit } from "./lifecycle.js";
 import { wholeNumber, withAsking, withData, withListening, withPace } from "./options.js";
 
@@ -112,13 +113,19 @@ function createProgram(): Command {
     ),
   )
     .option("--limit <n>", "how many results", wholeNumber(1, 100), 10)
-    .option("--offset <n>", "how many to skip", wholeNumber(0, 10_000))
+    .option("--offset <n>", "how many to skip", wholeNumber(0, MAX_OFFSET))
     .option("--site <host>", "only this host")
     .option("--lang <code>", "only this language")
     .option("--country <code>", "only pages for this country or for everywhere")
     .option("--sort <order>", "relevance or date")
     .option("--explain", "show how each score adds up")
-    .action(async (words, options) => (await asking()).search(words.join(" "), options));
+    // One minus starts a word that is excluded.
+    .allowUnknownOption()
+    .action(async (words: string[], options, self: Command) => {
+      const unknown = words.find((word) => word.startsWith("--") && !process.argv.includes("--"));
+      if (unknown) self.error(`unknown option '${unknown}'`);
+      await (await asking()).search(words.join(" "), options);
+    });
 
   withAsking(
     command(

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { messageOf, UserError } from "../platform/errors.js";
 import { Settings } from "../schemas/settings/settings.js";
 import { parseUserUrl } from "../web/url.js";
+import type { DataFolder } from "./data-folder.js";
 import { printJson } from "./output/text.js";
 
 export interface SettingsOptions {
@@ -70,6 +71,18 @@ export async function loadSettings({ config, delay, perHost }: SettingsOptions):
   settings.crawl.delay_ms = delay ?? settings.crawl.delay_ms;
   settings.crawl.per_host = perHost ?? settings.crawl.per_host;
   return settings;
+}
+
+/** Sites are remembered, so their settings are too: a crawl without them would let in what they keep out. */
+export async function settingsFor(options: SettingsOptions, folder: DataFolder, isNeeded: boolean): Promise<Settings> {
+  const config = folder.settingsPath;
+  if (options.config || !config) return loadSettings(options);
+  return loadSettings({ ...options, config }).catch((error) => {
+    const problem = `${messageOf(error)} (it is this data folder's settings file; --config names another)`;
+    if (isNeeded) throw new UserError(problem);
+    process.stderr.write(`freshet: going on with the default settings: ${problem}\n`);
+    return loadSettings(options);
+  });
 }
 
 export const printSettingsSchema = (): void => printJson(z.toJSONSchema(Settings, { io: "input" }));

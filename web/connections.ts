@@ -1,7 +1,7 @@
 import { isIP, type LookupFunction } from "node:net";
 import { buildConnector, Client, type Dispatcher, ProxyAgent } from "undici";
 import { isPrivateAddress, literalAddress, type Resolver } from "./addresses.js";
-import { hostOf } from "./url.js";
+import { hostOf, isLocalName } from "./url.js";
 
 const MAX_IDLE_CONNECTIONS = 512;
 const IDLE_MS = 10_000;
@@ -47,7 +47,7 @@ function guardedLookup(resolver: Resolver, allowPrivate: boolean): LookupFunctio
 
 /** A proxy resolves names itself. A name that only it can resolve passes, unless it is local by its form. */
 async function checkBeforeProxy(hostname: string, resolver: Resolver): Promise<void> {
-  if (/^[^.]+\.?$|\.(?:localhost|local|internal)\.?$/.test(hostname)) throw new PrivateAddress(hostname);
+  if (isLocalName(hostname)) throw new PrivateAddress(hostname);
   const address = (await resolver(hostname).catch(() => [])).find(isPrivateAddress);
   if (address) throw new PrivateAddress(address);
 }

@@ -13,7 +13,6 @@ import {
   tidyText,
   timeOf,
 } from "./feed-entry.js";
-import { readOutlines } from "./url-list.js";
 import { childOf, notA, readXml, textOf, textOfDocument, type XmlElement } from "./xml.js";
 
 export type { FeedItem };
@@ -138,6 +137,3 @@ export function hubLinksIn(header: string, url: string): Partial<Pick<Feed, "hub
   const [hub, self] = [named("hub"), named("self")];
   return { ...(hub && { hub }), ...(self && { self }) };
 }
-
-/** The addresses of the feeds in a feed reader's export. */
-export const parseOpml = (body: Buffer): string[] => readOutlines(textOfDocument(body)).urls;

@@ -126,7 +126,7 @@ function receive(
         else if (wanted?.(progress.headers["content-type"] ?? "") === false) {
           progress.skipped = true;
           resolve(false);
-        } else if (!truncate && options.method !== "HEAD" && Number(headers["content-length"]) > maxBytes) {
+        } else if (!truncate && Number(headers["content-length"]) > maxBytes) {
           controller.abort(new TooLarge(maxBytes));
         }
       },

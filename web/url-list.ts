@@ -54,7 +54,7 @@ function attributeValues(source: string, element: string, attribute: string): Ca
 }
 
 /** The feeds in OPML. */
-export function readOutlines(source: string): UrlList {
+function readOutlines(source: string): UrlList {
   if (!/<opml\b/i.test(source)) throw notA("OPML", source);
   const feeds = attributeValues(source, "outline", "xmlurl");
   return collect(

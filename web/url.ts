@@ -45,13 +45,18 @@ export function normalizeUrl(href: string, base?: string): string | undefined {
 
 const SCHEME = /^([a-z][a-z0-9+.-]*):(?!\d+(?:[/?#]|$))/i;
 const WRAPPED = /^(?:<(.*)>|["“](.*)["”]|['‘](.*)['’])$/s;
-const LOCAL_NAME = /^(?:[^.]+|[\d.]+|.*\.(?:localhost|local|internal|lan|test))$/;
+const ADDRESS_OR_TEST = /^[\d.]+$|\.test$/;
+
+/** Whether a host name is, by its form, one of a private network. */
+export const isLocalName = (hostname: string): boolean =>
+  /^[^.]+\.?$|\.(?:local|localhost|localdomain|internal|intranet|lan|corp|home|home\.arpa)\.?$/.test(hostname);
 
 /** Public sites mostly speak https; addresses, local names and unusual ports mostly speak http. */
 function withLikelyScheme(text: string): string {
   const rest = text.replace(/^\/\//, "");
   const url = URL.parse(`http://${rest}`);
-  const secure = url && (url.port === "" ? !LOCAL_NAME.test(url.hostname) : url.port.endsWith("443"));
+  const isPublic = url && !isLocalName(url.hostname) && !ADDRESS_OR_TEST.test(url.hostname);
+  const secure = url && (url.port === "" ? isPublic : url.port.endsWith("443"));
   return `${secure && !/^[^/]*:80(?:[/?#]|$)/.test(rest) ? "https" : "http"}://${rest}`;
 }
 

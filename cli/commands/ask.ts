@@ -9,13 +9,6 @@ import { printCsv, printFields, printTable } from "../output/table.js";
 import { counted, plain, print, printJson } from "../output/text.js";
 import { withoutFetching } from "../stage-sets.js";
 
-const queryOf = (values: object) =>
-  new URLSearchParams(
-    Object.entries(values).flatMap(([name, value]) =>
-      value === undefined ? [] : ([[name, String(value)]] as [string, string][]),
-    ),
-  );
-
 type SearchOptions = AskOptions & { limit: number; offset?: number } & Partial<
     Record<"site" | "lang" | "country" | "sort" | "explain", string>
   >;
@@ -23,10 +16,7 @@ type SearchOptions = AskOptions & { limit: number; offset?: number } & Partial<
 export async function search(q: string, options: SearchOptions): Promise<void> {
   const { limit, offset, site, lang, country, sort, explain } = options;
   const { ask } = await connect(options, { serves: true });
-  const result = await ask<SearchResult>(
-    "GET",
-    `/v1/search?${queryOf({ q, limit, offset, site, lang, country, sort, explain })}`,
-  );
+  const result = await ask<SearchResult>("GET", "/v1/search", { q, limit, offset, site, lang, country, sort, explain });
   if (options.json) printJson(result);
   else printHits(result, offset ?? 0);
 }
@@ -37,7 +27,7 @@ export async function sql(query: string, options: AskOptions & { csv?: boolean }
 }
 
 export async function why(url: string, options: AskOptions): Promise<void> {
-  const story = await (await connect(options)).ask<UrlStory>("GET", `/v1/urls?${queryOf({ url })}`);
+  const story = await (await connect(options)).ask<UrlStory>("GET", "/v1/urls", { url });
   if (options.json) return printJson(story);
   const { url: normal, status, reason, host: _, ...rest } = story;
   print(`${normal} is ${status}. ${plain(reason)}\n`);
@@ -84,9 +74,7 @@ export async function sources(
     stages: (name) => urls.length > 0 && name === "admit",
   });
   for (const url of urls)
-    await (kind
-      ? ask("POST", "/v1/sources", { url, kind, trusted })
-      : ask("DELETE", `/v1/sources?${queryOf({ url })}`));
+    await (kind ? ask("POST", "/v1/sources", { url, kind, trusted }) : ask("DELETE", "/v1/sources", { url }));
   await drained();
   const listing = await ask<{ sources: SourceState[] }>("GET", "/v1/sources");
   if (options.json) printJson(listing);

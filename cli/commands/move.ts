@@ -10,7 +10,7 @@ import type { DataOptions } from "../options.js";
 import { counted, print, printJson } from "../output/text.js";
 import { Pipeline } from "../pipeline.js";
 import { requireCluster, type Servers } from "../servers.js";
-import { loadSettings } from "../settings-file.js";
+import { settingsFor } from "../settings-file.js";
 import { withoutFetching } from "../stage-sets.js";
 import { piecesOf, restoreInto } from "./backup.js";
 
@@ -18,7 +18,7 @@ import { piecesOf, restoreInto } from "./backup.js";
 export async function move(options: DataOptions & { json?: boolean }): Promise<void> {
   const cluster = requireCluster("move");
   const folder = new DataFolder(options.data);
-  const settings = await loadSettings({ config: options.config ?? folder.settingsPath });
+  const settings = await settingsFor(options, folder, true);
   if (!folder.exists || !existsSync(folder.folder("clickhouse"))) {
     throw new UserError(`there is no crawl in ${folder.path}: name the folder with --data`);
   }

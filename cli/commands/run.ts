@@ -9,7 +9,7 @@ import { atExit, untilStopped } from "../lifecycle.js";
 import type { CrawlOptions, ListenOptions } from "../options.js";
 import { print } from "../output/text.js";
 import { requireCluster } from "../servers.js";
-import { loadSettings } from "../settings-file.js";
+import { settingsFor } from "../settings-file.js";
 
 export type RunOptions = CrawlOptions & ListenOptions & { api?: string; slice?: number; hasPort: boolean };
 
@@ -79,7 +79,7 @@ async function runStages(names: string[], options: RunOptions, settings: Setting
 
 export async function run(typed: string[], options: RunOptions): Promise<void> {
   const names = [...new Set(typed.flatMap((list) => list.split(",")).filter(Boolean))];
-  const settings = await loadSettings(options);
+  const settings = await settingsFor(options, new DataFolder(options.data), true);
   const url = await (names.join() === "web" ? runFront(options, settings) : runStages(names, options, settings));
   print(`Running ${names.join(", ")}${url ? ` at ${url}` : ""}`);
   await untilStopped();

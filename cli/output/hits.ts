@@ -1,5 +1,5 @@
 import { decodeHTML } from "entities/decode";
-import type { Explanation, SearchResult } from "../../query-api/engine/types.js";
+import { EXACT_TOTAL, type Explanation, type SearchResult } from "../../query-api/engine/types.js";
 import { counted, plain, print, styled } from "./text.js";
 
 const highlighted = (snippet: string): string =>
@@ -26,6 +26,6 @@ export function printHits({ hits, total, searched_for }: SearchResult, offset: n
   print(
     total === 0
       ? "No page matches."
-      : `${total >= 1000 ? "At least " : ""}${counted(total, "page matches", "pages match")}.`,
+      : `${total > EXACT_TOTAL ? "At least " : ""}${counted(total, "page matches", "pages match")}.`,
   );
 }

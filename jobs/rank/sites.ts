@@ -1,5 +1,6 @@
 import ipaddr from "ipaddr.js";
 import { getDomain } from "tldts";
+import { isLocalName } from "../../web/url.js";
 
 const hostStart = (url: string) => url.indexOf("//") + 2;
 const withoutWww = (rest: string) => (rest.startsWith("www.") ? rest.slice(4) : rest);
@@ -7,13 +8,11 @@ const withoutWww = (rest: string) => (rest.startsWith("www.") ? rest.slice(4) : 
 /** The host and port of a URL in normal form, without `www.`. */
 export const siteOf = (url: string): string => withoutWww(url.slice(hostStart(url), url.indexOf("/", hostStart(url))));
 
-const PRIVATE_NAME = /^[^.]+$|\.(?:local|localhost|localdomain|internal|intranet|lan|corp|home|home\.arpa)$/;
-
 /** Equal for sites that one party runs, as far as names tell: a registered domain, or "" for the private network. */
 export function ownerOf(site: string): string {
   const host = site.replace(/:\d+$/, "").replace(/^\[|\]$/g, "");
   if (/:|\.\d+$/.test(host) && ipaddr.isValid(host)) return ipaddr.process(host).range() === "unicast" ? host : "";
-  return PRIVATE_NAME.test(host) ? "" : (getDomain(host, { allowPrivateDomains: true }) ?? host);
+  return isLocalName(host) ? "" : (getDomain(host, { allowPrivateDomains: true }) ?? host);
 }
 
 export const isHomePage = (url: string): boolean => /^[^/]*\/\/[^/]*\/(index\.\w+)?$/.test(url);

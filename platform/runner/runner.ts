@@ -118,12 +118,21 @@ export class Runner {
       await this.lent.write(output);
     } catch (error) {
       if (this.stopper.signal.aborted) throw error;
-      if (batch.length === 1)
-        return this.lent.write(this.addDeadLetters(new Output(), processor.name, [{ message: batch[0], error }]));
+      if (batch.length === 1) return this.setAside(processor.name, { message: batch[0], error });
       const half = batch.length >> 1;
       await this.process(processor, step, batch.slice(0, half));
       await this.process(processor, step, batch.slice(half));
     }
+  }
+
+  /** A record that only just fitted into the log is too large for it as a dead letter, which then keeps only the reason. */
+  private async setAside(stage: string, { message, error }: Refusal): Promise<void> {
+    const write = (value: Uint8Array) =>
+      this.lent.write(this.addDeadLetters(new Output(), stage, [{ message: { ...message, value }, error }]));
+    await write(message.value).catch((failure) => {
+      if (this.stopper.signal.aborted) throw failure;
+      return write(Buffer.alloc(0));
+    });
   }
 
   private async decode({ reads }: Processor<never>, batch: Delivered[]): Promise<Input> {

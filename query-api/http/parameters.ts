@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { primaryLanguage } from "../../text/language-codes.js";
+import { MAX_QUERY_LENGTH } from "../engine/query/parse.js";
+import { MAX_OFFSET } from "../engine/types.js";
 
-export const MAX_QUERY_LENGTH = 2000;
-export const MAX_OFFSET = 1000;
 const MAX_URL_LENGTH = 8192;
 const DAY_MS = 86_400_000;
 
@@ -53,8 +54,10 @@ export const SearchParameters = z.object({
   q: queryText.describe('Words, with "phrase", -word, OR, site:, lang:, filetype:, intitle:, before: and after:.'),
   limit: integer(1, 100, 10),
   offset: integer(0, MAX_OFFSET, 0),
-  lang: filter(/^([A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,3})?$/, "expected a language code such as en", (tag) =>
-    tag.split(/[-_]/)[0].toLowerCase(),
+  lang: filter(
+    /^([A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,3})?$/,
+    "expected a language code such as en",
+    primaryLanguage,
   ).describe("Only pages in this language."),
   country: filter(/^([A-Za-z]{2})?$/, "expected a two-letter country code such as DE", (code) =>
     code.toUpperCase(),

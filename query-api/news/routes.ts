@@ -5,6 +5,7 @@ import type { AppContext } from "../http/context.js";
 import { integer, SearchParameters } from "../http/parameters.js";
 import { type Route, route } from "../http/route.js";
 import type { Searcher } from "../http/searcher.js";
+import { publicAddress } from "../pages/layout.js";
 import { atomOf } from "./atom.js";
 import type { NewsDesk } from "./desk.js";
 
@@ -47,7 +48,7 @@ export const atomRoute = ({ settings }: AppContext, search: Searcher): Route =>
     async handle({ query, caller, request }) {
       // A reader that polls is not somebody searching, so it is given no address to count.
       const { hits } = decoded(await search({ sort: "date", ...query, privileged: caller.privileged }));
-      const base = settings.public_url?.replace(/\/+$/, "") ?? `${request.protocol}://${request.host}`;
+      const base = publicAddress(request, settings).slice(0, -1);
       const page = `${base}/?${new URLSearchParams({ q: query.q })}`;
       const { title } = settings;
       return atomOf({ title: `${query.q} - ${title}`, author: title, self: base + request.url, page }, hits);

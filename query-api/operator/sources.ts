@@ -8,7 +8,7 @@ import { crawlChanged, graphChanged, urlsFound } from "../../schemas/topics.js";
 import { isPrivateHost } from "../../web/addresses.js";
 import type { Context } from "../../web/scope/context.js";
 import { UNREVIEWED } from "../../web/scope/rule-book.js";
-import { hostOf, originOf, parseUserUrl, scopeOf } from "../../web/url.js";
+import { hostOf, isLocalName, originOf, parseUserUrl, scopeOf } from "../../web/url.js";
 import type { SourceState, Submission } from "../operations.js";
 import { storiesOf } from "./url-states.js";
 
@@ -133,7 +133,7 @@ export class Sources {
     }
     const isPrivate = await isPrivateHost(hostOf(url)).catch((error) => {
       // Behind a proxy, names are often the proxy's to resolve.
-      if (this.context.settings.crawl.proxy) return false;
+      if (this.context.settings.crawl.proxy) return isLocalName(hostOf(url));
       throw error;
     });
     // Nothing in the crawl list can hang on a feed or sitemap that was never there.

@@ -1,12 +1,12 @@
 import { escapeUTF8 } from "entities/escape";
 import { BLOCK_SEPARATOR } from "../../text/analysis/passages.js";
-import type { Hit, SearchResult } from "../engine/types.js";
+import { mayBeSentence } from "../engine/query/parts.js";
+import { EXACT_TOTAL, type Hit, type SearchResult } from "../engine/types.js";
 import { activeFilters, filterForm } from "./filters.js";
 import { type Content, type Html, html, snippetHtml, webAddress } from "./html.js";
 import { linkTo, MAX_PAGE, PAGE_SIZE, parametersOf, type SearchState } from "./search-state.js";
 import { formatAge, formatDay, formatNumber } from "./words.js";
 
-const EXACT_UP_TO = 1000;
 const PAGE_LINKS = 5;
 const COPIES_SHOWN = 3;
 
@@ -36,9 +36,10 @@ function published({ published_at, fresh }: Hit): Content {
 function missingWords(missing: string[], state: SearchState): Content {
   if (missing.length === 0) return undefined;
   const [word] = missing;
-  const insisting = linkTo(state, { q: `${state.q} "${word}"` });
-  return html`<p class="aside">Missing: ${missing.map((each) => html`<s>${each}</s> `)}·
-    <a href="${insisting}">Must include ${word}</a></p>`;
+  // Quotation marks would demand nothing of one word in a sentence, and too much of a choice.
+  const canInsist = word.includes(" ") ? !word.includes(" OR ") : !mayBeSentence(state.q);
+  const insisting = html`· <a href="${linkTo(state, { q: `${state.q} "${word}"` })}">Must include ${word}</a>`;
+  return html`<p class="aside">Missing: ${missing.map((each) => html`<s>${each}</s> `)}${canInsist && insisting}</p>`;
 }
 
 function otherCopies({ copies = [] }: Hit): Content {
@@ -108,7 +109,7 @@ function nothingFound(state: SearchState, total: number, filtered: boolean): Htm
 }
 
 function tally({ total, took_ms }: ShownResult, page: number): string {
-  const count = total > EXACT_UP_TO ? `Over ${formatNumber(EXACT_UP_TO)}` : formatNumber(total);
+  const count = total > EXACT_TOTAL ? `Over ${formatNumber(EXACT_TOTAL)}` : formatNumber(total);
   const time = took_ms < 10 ? Math.max(0.1, took_ms).toFixed(1) : Math.round(took_ms);
   return `${count} ${total === 1 ? "result" : "results"} in ${time} ms${page > 1 ? `, page ${page}` : ""}`;
 }

@@ -1,6 +1,6 @@
+import { MAX_QUERY_LENGTH } from "../engine/query/parse.js";
 import { decoded } from "../engine/results/found.js";
 import type { AppContext } from "../http/context.js";
-import { MAX_QUERY_LENGTH } from "../http/parameters.js";
 import { recent } from "../http/recent.js";
 import { type Route, route } from "../http/route.js";
 import type { Searcher } from "../http/searcher.js";

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { SearchRequest } from "../engine/types.js";
-import { integer, MAX_OFFSET, SearchParameters } from "../http/parameters.js";
+import { MAX_OFFSET } from "../engine/types.js";
+import { integer, SearchParameters } from "../http/parameters.js";
 
 export const PAGE_SIZE = 10;
 export const MAX_PAGE = MAX_OFFSET / PAGE_SIZE;

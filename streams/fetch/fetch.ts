@@ -20,6 +20,8 @@ import { type Errand, Visitor } from "./visitor.js";
 
 /** Pages that arrive this close together share one write. */
 const GATHER_MS = 20;
+/** For all of a record but its body. */
+const HEAD_BYTES = 256 << 10;
 
 /** Two schedulers, or a restart, may hand out one URL twice. */
 const answers = (earlier: UrlScheduled, task: UrlScheduled): boolean =>
@@ -59,7 +61,10 @@ export const fetchFor = (pool: string): Processor<Context> => ({
     async function run(errand: Errand): Promise<void> {
       const { task } = errand;
       try {
-        publish(await visitor.visit(errand));
+        const page = await visitor.visit(errand);
+        if (page.body.length + HEAD_BYTES > settings.cluster.kafka.max_message_mb << 20)
+          throw new Error("It is too large for a record of cluster.kafka.max_message_mb.");
+        publish(page);
       } catch (error) {
         if (!(error instanceof Abandoned)) publish(pageFetched({ task, ...failed(messageOf(error)) }));
         else if (taken.peek(task.url) === task) taken.delete(task.url);

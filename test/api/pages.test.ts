@@ -36,6 +36,16 @@ test("a result shows its age, its section, its missing words and the correction"
   expect($(".correction span a").attr("href")).toBe("./?q=oter+dens&verbatim=1");
 });
 
+test.each([
+  ["otter dens", "dens", 'otter dens "dens"'],
+  ["otter mink OR stoat", "mink OR stoat", undefined],
+  ["where do the otters of the upper river make dens", "dens", undefined],
+])("%s, with %s missing, offers the search %s", async (q, word, insisting) => {
+  const { $ } = await shown(`/?${new URLSearchParams({ q })}`, { hits: [hit({ missing: [word] })] });
+  const link = $("a:contains(Must include)").attr("href");
+  expect(link && new URLSearchParams(link.split("?")[1]).get("q")).toBe(insisting);
+});
+
 test("a snippet does not repeat the title, unless the title starts its sentence", async () => {
   const snippets = ["<mark>Otters</mark> &amp; mink · Both swim.", "Otters &amp; mink both swim."];
   const { $ } = await shown("/?q=otters", {

@@ -1,7 +1,7 @@
 import { stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { configured, FAST, run, runJson, startFreshet } from "../support/freshet.js";
+import { configured, FAST, launch, MAIN, run, runJson, startFreshet } from "../support/freshet.js";
 import { page } from "../support/pages.js";
 import { scratchFolder } from "../support/scratch.js";
 import { startSite } from "../support/site.js";
@@ -26,6 +26,8 @@ test("the commands work without a server and with one", async () => {
     const found = await run(["search", ...data, "wet", "grass"]);
     expect(found.stdout).toContain(`${site.origin}/eel`);
     expect(found.stdout).not.toContain("\x1b");
+    expect((await run(["search", "wet", "-grass", ...data])).stdout).toContain("No page matches");
+    expect(await run(["search", ...data, "wet", "--limt", "3"])).toMatchObject(oneLine("--limt"));
     expect(
       (await run(["sql", ...data, "--csv", "SELECT title, -1 AS n FROM pages WHERE url LIKE '%eel'"])).stdout,
     ).toMatch(/^title,n\n'=Eel.*,-1\n$/);
@@ -110,4 +112,18 @@ test("an import reports a bad record by its place, takes the rest, and fetches n
 
 test("the topology can be printed", async () => {
   expect((await run(["topology"])).stdout).toContain("pages.fetched -> [parse] -> pages.tokens, pages.links");
+});
+
+test("standard input is read only where it is named as a file, and is otherwise left for the next command", async () => {
+  const folder = await scratchFolder();
+  const line = (name) => JSON.stringify({ url: `https://a.test/${name}`, title: name, text: `All about the ${name}.` });
+  const [data, file] = [join(folder, "data"), join(folder, "pages.jsonl")];
+  await writeFile(file, line("otter"));
+  const piping = (text, input) =>
+    launch(["import", "--data", data, input], { TEXT: text }, MAIN, ["sh", "-c", 'echo "$TEXT" | ("$@" && cat)', "sh"])
+      .ended;
+  expect(await piping("no rows", file)).toMatchObject({ code: 0, stdout: expect.stringMatching(/no rows\n$/) });
+  expect(await piping(line("mink"), "/dev/stdin")).toMatchObject({ code: 0 });
+  const { rows } = await runJson(["sql", "--data", data, "SELECT title FROM pages ORDER BY title"]);
+  expect(rows).toEqual([{ title: "mink" }, { title: "otter" }]);
 });

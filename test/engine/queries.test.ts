@@ -147,6 +147,7 @@ describe("operators", () => {
     ['"the heron"', "1"],
     ["“heron waits”", "1"],
     ['"heron waiting', "2"],
+    ['27" waits heron 32"', "123"],
     ['"waits heron"', ""],
     ['"unheard" heron', ""],
     ["heron -egret", "12"],

@@ -1,7 +1,8 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { parseFeed, parseOpml } from "../../web/feed.js";
+import { parseFeed } from "../../web/feed.js";
 import { parseSitemap } from "../../web/sitemap.js";
+import { readUrlList } from "../../web/url-list.js";
 
 const SITE = "https://birds.test";
 const DAY = Date.UTC(2026, 0, 5);
@@ -106,7 +107,7 @@ describe("feeds", () => {
 
   test("OPML gives its feeds at any depth", () => {
     const opml = `<opml><body><outline text="a > b"><outline xmlUrl="feed://a.test/f?x&amp;y"/></outline></body></opml>`;
-    expect(parseOpml(Buffer.from(opml))).toEqual(["http://a.test/f?x&y"]);
+    expect(readUrlList(Buffer.from(opml)).urls).toEqual(["http://a.test/f?x&y"]);
   });
 });
 

@@ -1,4 +1,5 @@
 import type { Block } from "../../schemas/page.js";
+import { primaryLanguage } from "../language-codes.js";
 
 interface Locale {
   language: string;
@@ -30,9 +31,8 @@ function parseLocale(spelling: string): Locale | undefined {
   const { script } = locale.maximize();
   if (locale.language?.length !== 2 || !script) return undefined;
   const region = locale.region?.length === 2 ? locale.region : "";
-  // The detector, and most searchers, call written Norwegian "no".
   return {
-    language: locale.language === "nb" ? "no" : locale.language,
+    language: primaryLanguage(locale.language),
     region: region === "UK" ? "GB" : region,
     script,
   };

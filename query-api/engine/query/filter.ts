@@ -1,3 +1,4 @@
+import { primaryLanguage } from "../../../text/language-codes.js";
 import type { Audience, PageTable } from "../page-table.js";
 import { WEIGHTS } from "../ranking/weights.js";
 import { addressPrefix } from "../storage/keys.js";
@@ -19,8 +20,6 @@ function parseSite(text: string, withSubdomains: boolean) {
   };
   return { hasHost, path: url && url.pathname.length > 1 ? url.pathname + url.search : "" };
 }
-
-const primaryLanguage = (tag: string) => tag.toLowerCase().split(/[-_]/)[0];
 
 function among(slots: number[]): (slot: number) => boolean {
   const members = new Set(slots);

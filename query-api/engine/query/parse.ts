@@ -1,7 +1,7 @@
 import { isAscii } from "../../../text/analysis/fold.js";
 
-/** Past these, the rest of a query is left out. */
-const MAX_CHARACTERS = 2048;
+export const MAX_QUERY_LENGTH = 2000;
+/** Past this, the rest are left out. */
 const MAX_OPERATORS = 16;
 
 export interface Clause {
@@ -23,7 +23,9 @@ export interface ParsedQuery {
 }
 
 const QUOTES = /[“”„«»＂]/g;
-const PART = /(-(?=[\p{L}\p{N}_"]))?(?:(site|lang|filetype|intitle|before|after):(?=\S))?(?:"([^"]*)"?|([^\s"]+))/giu;
+/** A quotation mark that follows a digit and closes no phrase stands for inches. */
+const PART =
+  /(-(?=[\p{L}\p{N}_"]))?(?:(site|lang|filetype|intitle|before|after):(?=\S))?(?:"([^"]*)"?|([^\s"]+(?:(?<=\d)")?))/giu;
 
 function startOfDate(text: string): number | undefined {
   const [, year, month = "1", day = "1"] = /^(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?$/.exec(text) ?? [];
@@ -45,7 +47,7 @@ function addWithinLimit<Item>(items: Item[], item: Item): void {
 /** Any string is a query: what is not a well-formed operator is searched for as words. */
 export function parseQuery(q: string): ParsedQuery {
   const query: ParsedQuery = { groups: [], excluded: [], conditions: [] };
-  const typed = q.slice(0, MAX_CHARACTERS);
+  const typed = q.slice(0, MAX_QUERY_LENGTH);
   const plain = isAscii(typed) ? typed : typed.toWellFormed().normalize().replace(QUOTES, '"');
   const parts: RegExpExecArray[] = [];
   for (let part = PART.exec(plain); part; part = PART.exec(plain)) parts.push(part);

@@ -30,6 +30,8 @@ export function partsOf(groups: Clause[][]): { parsed: Part[][]; all: Unit[] } {
   return { parsed, all };
 }
 
+export const mayBeSentence = (q: string): boolean => unitsOf(q).length >= SENTENCE.words;
+
 /** A sentence quotes as prose does, so its quotation marks demand nothing. Returns the parts that had them. */
 export function unquoteSentence(groups: Part[][], all: Unit[], stopWords: Set<Unit>): Part[] {
   if (all.length <= SENTENCE.words) return [];

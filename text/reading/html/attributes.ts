@@ -2,7 +2,7 @@ import { NameTable } from "./names.js";
 
 // biome-ignore format: a list of words
 const NAMES = [
-  "alt", "aria-controls", "aria-labelledby", "class", "content", "data-bs-target", "data-target", "datetime", "hidden",
+  "alt", "aria-controls", "aria-labelledby", "class", "content", "data-bs-target", "data-target", "data-w-id", "datetime", "hidden",
   "href", "http-equiv", "id", "itemprop", "lang", "name", "onclick", "property", "pubdate", "rel", "role", "src",
   "style", "title", "type", "x-show", "xml:lang",
 ] as const;

@@ -47,6 +47,8 @@ export function hidesText(name: string, attributes: Attributes, controlledIds: R
   if (/^(?:html|body|main|nav|dialog|details)$/.test(name)) return false;
   if (attributes["aria-labelledby"] !== undefined || attributes["x-show"] !== undefined) return false;
   const id = attributes.id ?? "";
+  // React streams parts of a page hidden and then moves them into place, and Webflow fades elements in.
+  if (/S:[\da-f]+$/.test(id) || attributes["data-w-id"] !== undefined) return false;
   return !controlledIds.has(id) && !OPENS_ON_DEMAND.test(`${attributes.role} ${attributes.class} ${id}`);
 }
 
