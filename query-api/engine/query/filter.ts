@@ -32,6 +32,8 @@ export class Filter {
   isOpen: boolean;
   readonly mostPreference: number;
   private readonly slotTests: ((slot: number) => boolean)[] = [];
+  /** False while pages with one profile all pass or all fail. */
+  private tellsPagesApart = false;
   private readonly country?: string;
 
   constructor(
@@ -74,6 +76,7 @@ export class Filter {
   require(test: (slot: number) => boolean): void {
     this.slotTests.push(test);
     this.isOpen = false;
+    this.tellsPagesApart = true;
   }
 
   passes(slot: number): boolean {
@@ -86,8 +89,13 @@ export class Filter {
   /** The pages that pass, unless they are more than `most`. */
   slotsUpTo(most: number): number[] | undefined {
     const slots: number[] = [];
-    for (let slot = 0; slot < this.table.slots; slot++)
-      if (this.passes(slot) && slots.push(slot) > most) return undefined;
+    const { profile, profiles, access } = this.table;
+    const ruledOut = new Uint8Array(profiles.length);
+    for (let slot = 0, end = this.table.slots; slot < end; slot++) {
+      if (ruledOut[profile[slot]] !== 0) continue;
+      if (!this.passes(slot)) ruledOut[profile[slot]] = Number(!this.tellsPagesApart && access[slot] >= this.audience);
+      else if (slots.push(slot) > most) return undefined;
+    }
     return slots;
   }
 
@@ -111,6 +119,7 @@ export class Filter {
     }
     const { hasHost, path } = parseSite(value, true);
     if (!path) return this.byProfile(({ host }) => hasHost(host));
+    this.tellsPagesApart = true;
     const hosts = new Set(this.table.profiles.map(({ host }) => host).filter(hasHost));
     return among([...hosts].flatMap((host) => this.table.slotsUnder(addressPrefix(host + path))));
   }
@@ -128,6 +137,7 @@ export class Filter {
 
   private publishedIn(from = Number.NEGATIVE_INFINITY, to = Number.POSITIVE_INFINITY): (slot: number) => boolean {
     const now = Date.now();
+    this.tellsPagesApart = true;
     return (slot) => {
       const time = this.table.publishedBy(slot, now);
       return time !== 0 && time >= from && time <= to;

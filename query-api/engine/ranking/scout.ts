@@ -36,6 +36,24 @@ function nextReaching(needed: number, fours: Int32Array, words: number, from: nu
   return end << 4;
 }
 
+/** Fills `matches` with the visible pages that have any of the words, and returns how many. Nothing branches on a page. */
+function listVisibleHolders(
+  fours: Int32Array,
+  words: number,
+  access: Uint8Array,
+  audience: number,
+  end: number,
+): number {
+  const all = matches;
+  let count = 0;
+  for (let slot = 0, bytes = 0; slot < end; slot++, bytes >>>= 8) {
+    if ((slot & 3) === 0) for (let at = 0; at < words; at++) bytes |= fours[(starts[at] + slot) >> 2];
+    all[count] = slot;
+    count += (-(bytes & 255) & (audience - 1 - access[slot])) >>> 31;
+  }
+  return count;
+}
+
 /**
  * Finds the few pages that may be among the best without reading the lists of the common words. It bounds each score from
  * their tables and from the other words, which it adds to the tally.
@@ -141,21 +159,23 @@ export class Scout {
 
   /** Only where each common word is enough to make a match. Valid until the next search. */
   allMatches(): Int32Array {
-    const { scorer, filter, table, tally, strengths } = this.merge;
-    const { fours } = strengths;
-    const words = this.words.length;
-    matches = withRoom(matches, table.slots);
-    const all = matches;
-    let count = 0;
-    for (let slot = 0, end = table.slots, bytes = 0; slot < end; slot++, bytes >>>= 8) {
-      if ((slot & 3) === 0) for (let at = 0; at < words; at++) bytes |= fours[(starts[at] + slot) >> 2];
-      const hasCommon = -(bytes & 255) >>> 31;
-      const mask = tally.has(slot) ? tally.maskOf(slot) : 0;
-      const isMatch = mask === 0 ? hasCommon : mask < 0 ? 0 : hasCommon | Number(scorer.matchFactor(mask) > 0);
-      all[count] = slot;
-      count += filter.passes(slot) ? isMatch : 0;
+    const { plan, scorer, filter, table, tally, strengths } = this.merge;
+    matches = withRoom(matches, table.slots + 1);
+    let count = listVisibleHolders(strengths.fours, this.words.length, table.access, filter.audience, table.slots);
+    for (let at = 0; at < tally.size; at++) {
+      tally.lookAhead(at);
+      const slot = tally.candidates[at];
+      let steps = 0;
+      for (let word = 0; word < this.words.length; word++) steps |= strengths.steps[starts[word] + slot];
+      if (steps === 0 && scorer.matchFactor(tally.maskOf(slot)) > 0 && filter.passes(slot)) matches[count++] = slot;
     }
-    return all.subarray(0, count);
+    if (filter.isOpen && plan.excludedWords.length === 0) return matches.subarray(0, count);
+    let kept = 0;
+    for (let at = 0; at < count; at++) {
+      const slot = matches[at];
+      if (filter.passes(slot) && !(tally.has(slot) && tally.maskOf(slot) < 0)) matches[kept++] = slot;
+    }
+    return matches.subarray(0, kept);
   }
 
   survivors(): number[] {
