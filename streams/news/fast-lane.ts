@@ -43,16 +43,26 @@ export class FastLane {
 
   /** `first` is written along with the fetchers' tasks. Gives what is left to write. */
   async admit(found: UrlsFound[], rules: CrawlRules, first = new Output()): Promise<Output> {
-    if (this.memory?.rules !== rules) this.memory = new Memory(rules);
-    const admission = new Admission(this.memory);
-    for (const some of found) admission.add(some);
-    const { rows } = admission;
+    const rows = this.rowsFor(found, rules);
     const urgent = rows.filter(({ announcedAt }) => announcedAt).slice(0, MOST_AT_ONCE);
     const tasks = urgent.length > 0 ? await this.tasksFor(urgent, rules) : [];
     await this.write(first.send(urlsScheduled, tasks));
     return new Output()
       .insert(knownUrlsTable, [...rows, ...leasesOf(tasks)])
       .send(crawlChanged, rows.length > tasks.length ? signal() : []);
+  }
+
+  /** Writes down wishes for later. Their leases keep the scheduler off them, until a restart voids those. */
+  hold(found: UrlsFound[], rules: CrawlRules, output: Output): Output {
+    const leases = this.rowsFor(found, rules).map((row) => ({ ...row, leasedAt: Date.now() }));
+    return output.insert(knownUrlsTable, leases);
+  }
+
+  private rowsFor(found: UrlsFound[], rules: CrawlRules): KnownUrl[] {
+    if (this.memory?.rules !== rules) this.memory = new Memory(rules);
+    const admission = new Admission(this.memory);
+    for (const some of found) admission.add(some);
+    return admission.rows;
   }
 
   private async tasksFor(wishes: KnownUrl[], rules: CrawlRules) {

@@ -59,19 +59,20 @@ export const hints: Processor<Context> = {
       return false;
     }
 
-    async function asFound(url: string, kind: Kind, hint: Hint): Promise<UrlsFound | undefined> {
+    async function asFound(url: string, kind: Kind, hint: Hint): Promise<{ wish: UrlsFound; isPutOff: boolean }> {
       const found = urlsFoundBy({ via: "ping", urls: [url], foundOn: "", depth: 1 });
       // Past a host's allowance, a stranger gets what the submit page gives: a first visit, in its turn.
-      if (kind === "pages" && hint.by === "anybody" && !strangersPages.spend(hostOf(url))) return found;
-      if (!(await mayFetch(url, kind, hint))) return undefined;
+      if (kind === "pages" && hint.by === "anybody" && !strangersPages.spend(hostOf(url)))
+        return { wish: found, isPutOff: false };
       const isNews = hint.pages.length <= MOST_PAGES_AS_NEWS;
-      return {
+      const wish: UrlsFound = {
         ...found,
         kind: kind === "feeds" ? "feed" : "page",
         sponsors: kind === "feeds" ? hint.sponsors : [],
         lane: isNews ? "news" : "discovered",
         wantedAt: [found.foundAt],
       };
+      return { wish, isPutOff: !(await mayFetch(url, kind, hint)) };
     }
 
     return {
@@ -85,17 +86,19 @@ export const hints: Processor<Context> = {
           output,
         );
         const asked = new Set<string>();
+        const later: UrlsFound[] = [];
         for (const hint of all.filter(({ by }) => by !== "link")) {
           for (const kind of ["feeds", "pages"] as const) {
             for (const url of hint[kind]) {
-              const wish = !asked.has(url) && (await asFound(url, kind, hint));
+              if (asked.has(url)) continue;
               asked.add(url);
-              if (wish) found.push(wish);
+              const { wish, isPutOff } = await asFound(url, kind, hint);
+              (isPutOff ? later : found).push(wish);
             }
           }
         }
         await write(await lane.admit(found, rules));
-        return output;
+        return lane.hold(later, rules, output);
       },
     };
   },

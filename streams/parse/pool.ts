@@ -3,9 +3,12 @@ import PQueue from "p-queue";
 import { Piscina } from "piscina";
 import { pack } from "../../platform/threads.js";
 import type { Settings } from "../../schemas/settings/settings.js";
+import { MAX_CONVERSION_MS } from "../../text/reading/limits.js";
 import type { Chunk, Parsed, ParseThreadData } from "./worker.js";
 
-const DEADLINE_MS = 60_000;
+/** Longer than a conversion may take, since that gives the clearer reason. */
+const DEADLINE_MS = MAX_CONVERSION_MS * 1.5;
+const WATCH_EVERY_MS = 1000;
 const IDLE_MS = { bulk: 10_000, express: 600_000 };
 /** The gaps between the batches of a crawl are shorter than this. */
 const FULL_FOR_MS = 3000;
@@ -80,15 +83,18 @@ export class ParsePool {
       stopping.throwIfAborted();
       const cutShort = new AbortController();
       const abort = () => cutShort.abort();
-      const deadline = setTimeout(abort, DEADLINE_MS);
+      const { buffer } = chunk.pages.bytes;
+      let ranMs = 0;
+      // A buffer is emptied when a thread takes it. The wait until then is no fault of this chunk's.
+      const watch = setInterval(() => {
+        if (buffer.byteLength === 0) ranMs += WATCH_EVERY_MS;
+        if (ranMs > DEADLINE_MS) abort();
+      }, WATCH_EVERY_MS);
       stopping.addEventListener("abort", abort);
       try {
-        return await this.threadsFor(urgent).run(chunk, {
-          signal: cutShort.signal,
-          transferList: [chunk.pages.bytes.buffer],
-        });
+        return await this.threadsFor(urgent).run(chunk, { signal: cutShort.signal, transferList: [buffer] });
       } finally {
-        clearTimeout(deadline);
+        clearInterval(watch);
         stopping.removeEventListener("abort", abort);
       }
     };

@@ -34,6 +34,7 @@ test("a data folder keeps to its settings file until another is named", async ()
 
   await rm(config[1]);
   expect(await run(["crawl", ...data])).toMatchObject({ code: 1, stderr: expect.stringContaining(config[1]) });
+  expect(await run(["run", "parse", ...data])).toMatchObject({ code: 1, stderr: expect.stringContaining(config[1]) });
   expect(await runJson(["status", ...data])).toMatchObject({ pages_indexed: 1 });
   expect(await runJson(["crawl", ...data, ...FAST, ...(await configured({}))])).toMatchObject({ pages_indexed: 2 });
 });

@@ -25,6 +25,11 @@ describe("words", () => {
     expect(found("flow_level")).toHaveLength(2);
   });
 
+  test("Norwegian is found by either of its codes", async () => {
+    const { found } = await testIndex([page("1", "", "fjord", { language: "no" }), page("2", "", "fjord")]);
+    for (const code of ["no", "nb", "nb-NO"]) expect(found(`fjord lang:${code}`)).toEqual(["1"]);
+  });
+
   test("case, accents, ligatures and width are folded", async () => {
     const { found, search } = await testIndex([
       page("1", "", "Le cœur de la forêt, Straße, ＲＩＶＥＲ", { language: "fr" }),

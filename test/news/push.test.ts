@@ -65,6 +65,22 @@ test("each form of ping brings the new story, and none reaches out of scope or f
   expect(blog.asked("/feed") - before).toBeLessThan(10 + (Date.now() - began) / 5000);
 });
 
+test("a ping that was put off survives a kill", async () => {
+  const blog = await startPublisher([{ path: "/0", title: "Founding", date: ago(2000 * HOUR) }]);
+  const first = await crawled([]);
+  await addFeeds(first, blog.feed);
+  const pingOnce = async () => {
+    await ping(first, "extendedPing", `${blog.origin}/`, blog.feed);
+    await expect.poll(async () => (await first.status()).lag.hints, PATIENTLY).toBe(0);
+  };
+  for (let count = 0; count < 10; count++) await pingOnce();
+  blog.publish({ path: "/maple", title: "Maple", date: ago(0) });
+  await pingOnce();
+  await first.stop("SIGKILL");
+
+  expect(await (await crawled([], [], { data: first.data })).paths("maple")).toEqual(["/maple"]);
+});
+
 test("IndexNow takes a site's pages once its key is proved", async () => {
   const site = await startSite({
     "/": linksTo("/known"),

@@ -1,11 +1,12 @@
 import { execFile } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { SchemaRegistry } from "@kafkajs/confluent-schema-registry";
 import { expect, test } from "vitest";
 import { schemaId, typeOf } from "../../platform/registry/schemas.js";
-import { runJson, TOKEN } from "../support/freshet.js";
+import { crawled, runJson, TOKEN } from "../support/freshet.js";
 import { page } from "../support/pages.js";
 import { startSite } from "../support/site.js";
 import { addSites, eventually, newCluster } from "./cluster.js";
@@ -102,4 +103,13 @@ test("a pool alone fetches its hosts, whatever the others are doing, and the lar
   await eventually(async () => (await node.search("archive")).total).toBe(1);
   expect(wire.requests).toHaveLength(asked);
   expect((await lags())["fetch-wire"]).toBeGreaterThan(0);
+});
+
+test("a page that is too large for a record fails alone, with its reason", async () => {
+  const noise = randomBytes(3 << 20).toString("base64");
+  const site = await startSite({ "/": page("Home", "/huge", "/small"), "/huge": noise, "/small": page("Minnow") });
+  const cluster = await newCluster({ kafka: { max_message_mb: 1 } });
+  const freshet = await crawled([site.origin], cluster.config, { env: cluster.env });
+  expect(await freshet.paths("minnow")).toEqual(["/small"]);
+  expect((await freshet.why(`${site.origin}/huge`)).reason).toContain("max_message_mb");
 });
