@@ -7,6 +7,7 @@ import { messageOf, UserError } from "../platform/errors.js";
 
 const BACKUP_FORMAT = 1;
 const MANIFEST = "backup.json";
+const PRIVATELY = { flush: true, mode: 0o600 };
 
 const Manifest = z.object({
   format: z.int(),
@@ -20,20 +21,24 @@ export type Manifest = z.infer<typeof Manifest>;
 
 const sha256Of = (bytes: Buffer) => createHash("sha256").update(bytes).digest("hex");
 
-/** The folder gets its name only once it is whole. Gives its size in bytes. */
+/** A new folder gets its name only once it is whole. One that is there may be a mount, and is filled in place. Gives its size in bytes. */
 export async function writeBackup(
   path: string,
   pieces: AsyncIterable<{ migration: number; table: string; avro: Buffer }>,
 ): Promise<number> {
-  const draft = `${resolve(path)}.partial`;
+  const isNew = !existsSync(path);
+  const draft = isNew ? `${resolve(path)}.partial` : path;
   const onDisk = <T>(work: Promise<T>) =>
     work.catch((error) => {
       throw new UserError(`the backup cannot be written to ${path}: ${messageOf(error)}`);
     });
-  if (existsSync(path) && (await onDisk(readdir(path))).length > 0) {
+  if (!isNew && (await onDisk(readdir(path))).some((name) => name !== "lost+found")) {
     throw new UserError(`${path} already holds something: name a new folder for the backup`);
   }
-  await onDisk(rm(draft, { recursive: true, force: true }).then(() => mkdir(draft, { recursive: true, mode: 0o700 })));
+  if (isNew)
+    await onDisk(
+      rm(draft, { recursive: true, force: true }).then(() => mkdir(draft, { recursive: true, mode: 0o700 })),
+    );
   const manifest: Manifest = { format: BACKUP_FORMAT, created_at: new Date().toISOString(), migration: 0, pieces: [] };
   let bytes = 0;
   for await (const { migration, table, avro } of pieces) {
@@ -41,11 +46,11 @@ export async function writeBackup(
     if (avro.length === 0) continue;
     const file = `${String(manifest.pieces.length).padStart(6, "0")}-${table}.avro`;
     manifest.pieces.push(Manifest.shape.pieces.element.parse({ file, table, sha256: sha256Of(avro) }));
-    await onDisk(writeFile(join(draft, file), avro, { flush: true }));
+    await onDisk(writeFile(join(draft, file), avro, PRIVATELY));
     bytes += avro.length;
   }
-  await onDisk(writeFile(join(draft, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`, { flush: true }));
-  await onDisk(rename(draft, path));
+  await onDisk(writeFile(join(draft, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`, PRIVATELY));
+  if (isNew) await onDisk(rename(draft, path));
   return bytes;
 }
 

@@ -52,13 +52,13 @@ export class DataFolder {
       this.lock = undefined;
       throw new FolderInUse(`the data folder ${this.path} is in use by another Freshet process`);
     }
-    rmSync(this.file("control.json"), { force: true });
+    this.retract();
     return this.exists ? this.readFormat() : this.create();
   }
 
   close(): void {
     if (this.lock === undefined) return;
-    rmSync(this.file("control.json"), { force: true });
+    this.retract();
     closeSync(this.lock);
     this.lock = undefined;
   }
@@ -91,6 +91,10 @@ export class DataFolder {
 
   announce(control: Control): void {
     this.writePrivately("control.json", JSON.stringify(control));
+  }
+
+  retract(): void {
+    if (this.lock !== undefined) rmSync(this.file("control.json"), { force: true });
   }
 
   control(): Control | undefined {

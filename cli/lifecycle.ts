@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { messageOf, Unavailable, UserError } from "../platform/errors.js";
 import { plain } from "./output/text.js";
 
@@ -7,6 +8,8 @@ const SIGNALS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 } as const;
 const cleanUps: (() => unknown)[] = [];
 let isEnding = false;
 let stopsNormally = false;
+let wasSignalled = false;
+let isOutputLost = false;
 
 /** Run when the process ends, the last added first. */
 export const atExit = (cleanUp: () => unknown): void => void cleanUps.unshift(cleanUp);
@@ -23,10 +26,14 @@ const die = () => process.kill(process.pid, "SIGKILL");
 async function end(code: number): Promise<void> {
   if (isEnding) return;
   isEnding = true;
-  setTimeout(die, STOP_PATIENCE_MS);
+  const impatience = setTimeout(die, STOP_PATIENCE_MS);
   for (const cleanUp of cleanUps) await Promise.resolve().then(cleanUp).catch(report);
-  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write("", done))));
-  process.exit(code);
+  // A reader such as `less` may take as long as it likes, unless a signal comes.
+  if (!wasSignalled) clearTimeout(impatience);
+  for (const name of Object.keys(SIGNALS)) process.removeAllListeners(name);
+  for (const stream of [process.stdout, process.stderr]) await new Promise((done) => stream.write("", done));
+  await setImmediate();
+  process.exit(code || Number(isOutputLost));
 }
 
 function report(error: unknown): void {
@@ -43,9 +50,20 @@ function fail(error: unknown): void {
 
 /** Runs a command to its end, its failure or a signal, cleans up, and exits. */
 export function runToExit(command: () => Promise<unknown>): void {
-  for (const [name, code] of Object.entries(SIGNALS)) process.on(name, () => end(stopsNormally ? 0 : code));
+  for (const [name, code] of Object.entries(SIGNALS)) {
+    process.on(name, () => {
+      wasSignalled = true;
+      void end(stopsNormally ? 0 : code);
+    });
+  }
   process.on("uncaughtException", fail);
-  // A reader such as `head` may leave early.
-  process.stdout.on("error", () => end(0));
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    // A reader such as `head` may leave early.
+    if (error.code !== "EPIPE" && !isOutputLost) {
+      isOutputLost = true;
+      report(new UserError(`the output cannot be written: ${error.message}`));
+    }
+    void end(0);
+  });
   command().then(() => end(Number(process.exitCode ?? 0)), fail);
 }

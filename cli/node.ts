@@ -85,7 +85,8 @@ export class Node {
     }
     const running = prepared.then(async (pipeline) => {
       this.control = { url: await api.listenForCommands(), token };
-      folder.announce(this.control);
+      // A quick command would be gone before another had its answer, so that one waits for the folder instead.
+      if (listen || stages("parse")) folder.announce(this.control);
       await pipeline.run(stages);
     });
     await Promise.all([this.follower?.start(), this.news?.start(prepared), running]);
@@ -93,6 +94,7 @@ export class Node {
 
   stop(): Promise<void> {
     this.stopped ??= (async () => {
+      this.plan.folder.retract();
       await this.loading?.catch(() => {});
       await Promise.all([this.api?.service.close(), this.opened?.runner.stop()]);
       await this.follower?.close();

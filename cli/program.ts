@@ -10,9 +10,14 @@ const serving = () => import("./commands/serve.js");
 const batch = () => import("./commands/batch.js");
 const asking = () => import("./commands/ask.js");
 
+function refuseOptionsAmong(words: string[], command: Command): void {
+  const unknown = words.find((word) => /^--[\w-]+(?:=|$)/.test(word) && !process.argv.includes("--"));
+  if (unknown) command.error(`unknown option '${unknown}'`);
+}
+
 function createProgram(): Command {
   const { version, description } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
-  const program = new Command("freshet").description(description).version(version);
+  const program = new Command("freshet").description(description).version(version).enablePositionalOptions();
   program.configureOutput({
     outputError: (text, write) =>
       write(
@@ -122,8 +127,7 @@ function createProgram(): Command {
     // One minus starts a word that is excluded.
     .allowUnknownOption()
     .action(async (words: string[], options, self: Command) => {
-      const unknown = words.find((word) => word.startsWith("--") && !process.argv.includes("--"));
-      if (unknown) self.error(`unknown option '${unknown}'`);
+      refuseOptionsAmong(words, self);
       await (await asking()).search(words.join(" "), options);
     });
 
@@ -136,7 +140,14 @@ function createProgram(): Command {
     ),
   )
     .option("--csv", "print CSV, safe to open in a spreadsheet")
-    .action(async (query, options) => (await asking()).sql(query, options));
+    // Two minuses start a comment.
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .action(async (query, options, self: Command) => {
+      refuseOptionsAmong(self.args, self);
+      if (self.args.length > 1) self.error("put the whole query in quotes");
+      await (await asking()).sql(query, options);
+    });
 
   withAsking(
     command(

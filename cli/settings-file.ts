@@ -12,6 +12,8 @@ export interface SettingsOptions {
   perHost?: number;
 }
 
+const PIPE = /^\/(?:dev\/fd|proc)\//;
+
 const keyOf = (path: PropertyKey[]) =>
   path
     .map((part) => (typeof part === "number" ? `[${part}]` : `.${String(part)}`))
@@ -77,7 +79,10 @@ export async function loadSettings({ config, delay, perHost }: SettingsOptions):
 export async function settingsFor(options: SettingsOptions, folder: DataFolder, isNeeded: boolean): Promise<Settings> {
   const config = folder.settingsPath;
   if (options.config || !config) return loadSettings(options);
-  return loadSettings({ ...options, config }).catch((error) => {
+  const loading = PIPE.test(config)
+    ? Promise.reject(new Error("a pipe cannot be read again"))
+    : loadSettings({ ...options, config });
+  return loading.catch((error) => {
     const problem = `${messageOf(error)} (it is this data folder's settings file; --config names another)`;
     if (isNeeded) throw new UserError(problem);
     process.stderr.write(`freshet: going on with the default settings: ${problem}\n`);

@@ -71,7 +71,8 @@ export async function sources(
     throw new UserError("give URLs together with either --add KIND or --remove");
   const { ask, drained } = await connect(options, {
     creates: kind !== undefined,
-    stages: (name) => urls.length > 0 && name === "admit",
+    stages: remove ? withoutFetching : (name) => urls.length > 0 && name === "admit",
+    serves: remove,
   });
   for (const url of urls)
     await (kind ? ask("POST", "/v1/sources", { url, kind, trusted }) : ask("DELETE", "/v1/sources", { url }));

@@ -69,6 +69,7 @@ async function runStages(names: string[], options: RunOptions, settings: Setting
   const { startNode } = await import("../start-node.js");
   const plan = {
     stages,
+    settings,
     serves: true,
     slice: sliceOf(options, settings),
     listen: options,

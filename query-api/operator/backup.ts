@@ -15,12 +15,15 @@ const KNOWN_URL_COLUMNS = sql`* REPLACE (
   toUInt128(0) AS lastVisit, toUInt8(0) AS visitedKind, toUInt8(0) AS visitedDated,
   toUInt16(65535) AS visitedDepth, toInt64(0) AS leasedAt)`;
 
-/** Visits go first, so that every other table is at least as new as the record of what has been fetched. */
+/**
+ * Visits go first, so that every other table is at least as new as the record of what has been fetched. Subscriptions
+ * hold secrets, and are made anew after a restore.
+ */
 function storedTables(database: Database) {
   return database.rows<{ name: string; hasUrl: boolean; hasTime: boolean }>(sql`
     SELECT table AS name, toBool(countIf(c.name = 'url')) AS hasUrl, toBool(countIf(c.name = 'at')) AS hasTime
     FROM system.columns AS c
-    WHERE database = 'freshet' AND table != 'migrations'
+    WHERE database = 'freshet' AND table NOT IN ('migrations', 'subscriptions')
       AND table IN (SELECT name FROM system.tables WHERE database = 'freshet' AND engine NOT LIKE '%View')
     GROUP BY table ORDER BY table != 'visits', table`);
 }

@@ -1,4 +1,4 @@
-import { stat, writeFile } from "node:fs/promises";
+import { mkdir, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { configured, FAST, launch, MAIN, run, runJson, startFreshet } from "../support/freshet.js";
@@ -27,6 +27,10 @@ test("the commands work without a server and with one", async () => {
     expect(found.stdout).toContain(`${site.origin}/eel`);
     expect(found.stdout).not.toContain("\x1b");
     expect((await run(["search", "wet", "-grass", ...data])).stdout).toContain("No page matches");
+    expect((await run(["search", "wet", "-Vole", ...data])).stdout).toContain("1 page matches");
+    expect((await runJson(["sql", "-- the answer\nSELECT 42 AS n", ...data])).rows).toEqual([{ n: 42 }]);
+    const together = await Promise.all([1, 2, 3].map(() => runJson(["search", "eel", ...data])));
+    expect(together.map(({ total }) => total)).toEqual([1, 1, 1]);
     expect(await run(["search", ...data, "wet", "--limt", "3"])).toMatchObject(oneLine("--limt"));
     expect(
       (await run(["sql", ...data, "--csv", "SELECT title, -1 AS n FROM pages WHERE url LIKE '%eel'"])).stdout,
@@ -46,6 +50,11 @@ test("the commands work without a server and with one", async () => {
   expect(await runJson(["status", ...data])).toMatchObject({ idle: true, pages_indexed: 4 });
   expect((await runJson(["sources", ...data])).sources).toMatchObject([{ kind: "site", status: "indexed" }]);
   expect((await stat(join(data[1], "admin-token"))).mode & 0o077).toBe(0);
+
+  await freshet.stop();
+  const asked = site.requests.length;
+  await runJson(["sources", "--remove", site.origin, ...data]);
+  expect([(await runJson(["search", "eel", ...data])).total, site.requests.length]).toEqual([0, asked]);
 });
 
 test("each mistake gets one plain line and a failing exit", async () => {
@@ -126,4 +135,20 @@ test("standard input is read only where it is named as a file, and is otherwise 
   expect(await piping(line("mink"), "/dev/stdin")).toMatchObject({ code: 0 });
   const { rows } = await runJson(["sql", "--data", data, "SELECT title FROM pages ORDER BY title"]);
   expect(rows).toEqual([{ title: "mink" }, { title: "otter" }]);
+});
+
+test("output that cannot be written is a failure", async () => {
+  const { ended } = launch(["settings-schema"], {}, MAIN, ["sh", "-c", '"$@" > /dev/full', "sh"]);
+  expect(await ended).toMatchObject(oneLine("ENOSPC"));
+});
+
+test("links to a directory count for the index file of an imported folder", async () => {
+  const [folder, data] = [await scratchFolder(), await scratchFolder()];
+  await mkdir(join(folder, "guide"));
+  await writeFile(join(folder, "index.html"), '<title>Home</title><p>Read the <a href="guide/">almanac</a>.');
+  await writeFile(join(folder, "guide/index.html"), page("Guide"));
+  await runJson(["import", folder, "--base-url", "https://birds.test/", "--data", data]);
+  expect((await runJson(["search", "almanac", "--data", data])).hits.map(({ url }) => url)).toContain(
+    "https://birds.test/guide/index.html",
+  );
 });

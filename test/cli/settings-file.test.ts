@@ -2,7 +2,7 @@ import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadSettings } from "../../cli/settings-file.js";
-import { configured, FAST, run, runJson } from "../support/freshet.js";
+import { configured, FAST, launch, MAIN, run, runJson } from "../support/freshet.js";
 import { page } from "../support/pages.js";
 import { scratchFolder } from "../support/scratch.js";
 import { startSite } from "../support/site.js";
@@ -37,4 +37,11 @@ test("a data folder keeps to its settings file until another is named", async ()
   expect(await run(["run", "parse", ...data])).toMatchObject({ code: 1, stderr: expect.stringContaining(config[1]) });
   expect(await runJson(["status", ...data])).toMatchObject({ pages_indexed: 1 });
   expect(await runJson(["crawl", ...data, ...FAST, ...(await configured({}))])).toMatchObject({ pages_indexed: 2 });
+});
+
+test("settings that came through a pipe are asked for again", async () => {
+  const data = ["--data", await scratchFolder()];
+  const piped = launch(["crawl", ...data, "--config", "/dev/stdin"], {}, MAIN, ["sh", "-c", 'echo {} | "$@"', "sh"]);
+  expect((await piped.ended).code).toBe(0);
+  expect(await run(["crawl", ...data])).toMatchObject({ code: 1, stderr: expect.stringContaining("--config") });
 });

@@ -1,4 +1,4 @@
-import { readdir, readFile, writeFile } from "node:fs/promises";
+import { readdir, readFile, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { crawled, run, runJson, startFreshet } from "../support/freshet.js";
@@ -41,6 +41,7 @@ test("a backup overwrites nothing, and a damaged one restores nothing", async ()
     expect(code).toBe(1);
     return stderr;
   };
+  await symlink(await scratchFolder(), backup);
   await runJson(["backup", backup, "--data", data]);
   expect(await refusal("backup", backup, "--data", data)).toContain("already holds something");
   expect(await refusal("restore", data, "--data", fresh)).toContain("is not a Freshet backup");
