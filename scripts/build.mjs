@@ -1,6 +1,6 @@
 // Installs and compiles whatever is missing or older than its source, so that a fresh clone needs no other step.
 import { spawnSync } from "node:child_process";
-import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const root = join(import.meta.dirname, "..");
@@ -41,5 +41,7 @@ if ([installed, "tsconfig.json", "scripts/bundle.mjs", ...sources()].some((path)
   rmSync(join(root, "dist"), { recursive: true, force: true });
   run("node node_modules/typescript/bin/tsc --noCheck");
   run("node scripts/bundle.mjs");
+  // All that is needed of a large package.
+  cpSync(join(root, "node_modules/pdfjs-dist/cmaps"), join(root, "dist/cmaps"), { recursive: true });
   writeFileSync(join(root, built), "");
 }

@@ -16,7 +16,7 @@ function listedItems(items: FeedItem[], now: number): Listing["items"] {
     const publishedAt = believed(dates.publishedAt, now);
     // A bare address with a date is a sitemap's entry, which tells only that a page changed.
     const updatedAt = title || summary ? believed(dates.updatedAt, now) : 0;
-    const edition = checksumOf(title, summary, `${publishedAt !== 0} ${isStamped || dates.updatedAt}`).slice(0, 12);
+    const edition = checksumOf(title, summary, `${publishedAt !== 0} ${isStamped ? 0 : dates.updatedAt}`).slice(0, 12);
     return { url, title, summary, publishedAt, updatedAt, edition };
   });
 }

@@ -11,7 +11,7 @@ const REPEATED_RUN = /(\/[^/]+\/[^/]+(?:\/[^/]+)*?)\1\1(?=\/|$)|\/{4}/;
 const NUMBER = /^\d*$/;
 const NESTED_ESCAPES = /%252525|(?:amp(?:;|%3B)){3}/;
 const CALENDAR_YEAR =
-  /(?:\/(?:calendar|events?|agenda)\/(?:[a-z]+\/)?|[?&][\w-]*(?:date|month|week|day)=)(2\d{3})[-/][01]?\d(?!\d)|^(?=.*[?&]month=).*[?&]year=(2\d{3})(?!\d)/i;
+  /(?:\/(?:calendar|events?|agenda)\/(?:[a-z]+\/)?|[?&][\w-]*(?:date|month|week|day)=)(20\d\d)[-/][01]?\d(?![\da-z])|^(?=.*[?&]month=).*[?&]year=(2\d{3})(?!\d)/i;
 
 function mostUses(values: string[]): number {
   const uses = new Map<string, number>();

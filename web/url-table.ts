@@ -18,15 +18,20 @@ const DELIMITERS = ["\t", ";", ",", "|"];
 const SAMPLE_LINES = 100;
 const URL_HEADINGS = [
   /^(?:page[ _-]?)?ur[li]s?$/i,
-  /^(?:address|link|loc|href|web ?site)(?:e?s)?$/i,
+  /^(?:address|(?:perma)?link|loc|href|web ?site)(?:e?s)?$/i,
   /(?:\b|_)(?:url|link|address|page|site)s?(?:\b|_)|urls?$/i,
 ];
+const PICTURE_HEADING = /image|img|thumb|photo|picture|logo|icon|avatar/i;
 const HYPERLINK_FORMULA = /^=HYPERLINK\("([^"]*)".*/is;
+
+/** Many programs write TSV with no quoting, and a cell that then starts with a quote would swallow the rows below. */
+const hasBareQuote = (text: string): boolean => /(?:^|\t)"(?![^"\t]*(?:""[^"\t]*)*" *(?:\t|$))/m.test(text);
 
 function rowsOf(text: string, delimiter: string, isSample: boolean): Row[] {
   const rows: Row[] = [];
   parse(text, {
     delimiter,
+    quote: delimiter === "\t" && hasBareQuote(text) ? false : '"',
     record_delimiter: "\n",
     relax_column_count: true,
     relax_quotes: true,
@@ -54,7 +59,7 @@ function urlColumnOf(rows: Row[]): { column: number; headerLine: number } {
   }
   for (const heading of URL_HEADINGS) {
     for (const row of rows.filter((row) => !hasUrl(row))) {
-      const column = row.cells.findIndex((cell, index) => heading.test(cell) && counts[index]);
+      const column = row.cells.findIndex((cell, at) => heading.test(cell) && !PICTURE_HEADING.test(cell) && counts[at]);
       // Only a title, which is narrower than the header, may hold a URL above it.
       const width = ({ cells }: Row) => cells.filter(Boolean).length;
       const above = rows.filter((other) => other.line < row.line && looksLikeUrl(other.cells[column] ?? ""));

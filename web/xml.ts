@@ -2,6 +2,7 @@ import { decodeBuffer } from "encoding-sniffer";
 import { decodeHTMLStrict } from "entities";
 import { Parser } from "htmlparser2";
 import { UserError } from "../platform/errors.js";
+import { charsetOf } from "../text/reading/file-types.js";
 import { decompress, isGzip } from "./compression.js";
 import { MAX_URL_LENGTH } from "./traps.js";
 
@@ -36,7 +37,7 @@ const USUAL_PREFIXES: [namespace: RegExp, prefix: string][] = [
 /** The text of a sitemap, feed or list, which may be a gzip file. */
 export function textOfDocument(body: Buffer, contentType = ""): string {
   return decodeBuffer(decompress(body, isGzip(body) ? "gzip" : "", MAX_DOCUMENT_BYTES), {
-    transportLayerEncodingLabel: /charset\s*=\s*["']?([\w:.-]+)/i.exec(contentType)?.[1],
+    transportLayerEncodingLabel: charsetOf(contentType),
     defaultEncoding: "utf-8",
   });
 }

@@ -59,6 +59,7 @@ export async function importFiles(
     robotsHeader,
     publishedAt,
     links,
+    directoryUrl,
   }: ImportedPage): Promise<void> {
     // Of two records for one URL the later must win, and a batch has one version.
     if (urls.has(url) || urls.size >= BATCH.pages || bytes >= BATCH.bytes) await flush();
@@ -72,6 +73,11 @@ export async function importFiles(
       body: packBody(body),
     });
     output.send(pagesFetched, [page]);
+    if (directoryUrl && !rules.siteOf(directoryUrl) && !urls.has(directoryUrl)) {
+      const task = { ...page.task, url: directoryUrl };
+      output.send(pagesFetched, [pageFetched({ task, origin: "import", outcome: "redirect", location: url })]);
+      urls.add(directoryUrl);
+    }
     urls.add(url);
     bytes += page.body.length;
     count++;

@@ -120,6 +120,21 @@ test("a bad line is reported by its number and the rest is read", async () => {
   );
 });
 
+test("what a record loses is reported, and its page goes in", async () => {
+  const { pages, problems } = await readContent(
+    lines(
+      { url: `${SITE}/a#one`, text: "One", published_at: { $date: "2026-01-31T00:00:00Z" } },
+      { url: `${SITE}/a#two`, text: "Two", published_at: false },
+      { url: `${SITE}/b`, title: "B", content: "Bee", published_at: { year: 2026 } },
+      { url: `${SITE}/c`, title: "C", content: "Sea" },
+    ),
+  );
+  expect(pages.map(({ publishedAt }) => publishedAt)).toEqual([Date.UTC(2026, 0, 31), 0, 0, 0]);
+  expect(problems.join("\n")).toMatch(
+    /^in:2: it replaces.*\nin:3: .* not a clear date.*\nin:3: "content" is ignored.*$/,
+  );
+});
+
 test("a gzip file that is cut short gives its start and says so", async () => {
   const records = Array.from({ length: 5000 }, (_, page) => ({ url: `${SITE}/${page}`, text: "owl ".repeat(20) }));
   const { pages, problems } = await readContent(gzipSync(lines(...records)).subarray(0, -100));

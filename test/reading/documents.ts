@@ -15,12 +15,14 @@ export const mainText = (page) => textsOf(page, "heading", "body").join("|");
 export const paragraph = (topic) =>
   `The ${topic} hunts over the marsh at dusk, and it can hear a vole from afar. `.repeat(4).trim();
 
+const HELVETICA = "/Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding";
+
 /** A page is a list of `[fontSize, y, text]` lines, or `{ stream, filters }`. */
-export function pdf(pages, { info = "", link = "", trailer = "" } = {}) {
+export function pdf(pages, { info = "", link = "", trailer = "", font = HELVETICA } = {}) {
   const objects = [
     "<< /Type /Catalog /Pages 2 0 R >>",
     `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, at) => `${5 + 2 * at} 0 R`).join(" ")}] >>`,
-    "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+    `<< /Type /Font ${font} >>`,
     `<< ${info} >>`,
   ];
   const annotation = link && `<< /Subtype /Link /Rect [0 0 9 9] /A << /S /URI /URI (${link}) >> >>`;

@@ -15,6 +15,8 @@ test.each([
   ["application/octet-stream", "a.DOCX?v=2", "docx"],
   ["application/octet-stream", "a.bin", undefined],
   [undefined, "about", "html"],
+  ["text/html\ntext/html; charset=utf-8", "tags/vue.js", "html"],
+  [undefined, "app.js", undefined],
   ["image/png", "a.html", undefined],
   ["application/x.freshet.page+json", "a", undefined],
 ])("%s at %s is read as %s", (contentType, name, fileType) => {
@@ -116,4 +118,17 @@ test("freshet import indexes each format, and says why a file is missing", async
     { reason: expect.stringContaining("nested more than 20000 deep") },
     { reason: expect.stringContaining("has no text") },
   ]);
+});
+
+test("a tag that Markdown names in its prose swallows nothing", async () => {
+  const page = await read("Set the <title> tag.\n\nSee [terns](terns).", { name: "a.md" });
+  expect([mainText(page), urlsOf(page)]).toEqual(["Set the <title> tag.|See terns.", [`${HOME}terns`]]);
+});
+
+test("a PDF's text may be in one of the predefined Chinese encodings", async () => {
+  const font = `/Subtype /Type0 /BaseFont /STSong-Light /Encoding /UniGB-UCS2-H /DescendantFonts [<< /Type /Font
+    /Subtype /CIDFontType0 /BaseFont /STSong-Light /CIDSystemInfo << /Registry (Adobe) /Ordering (GB1) /Supplement 2 >>
+    /FontDescriptor << /Type /FontDescriptor /FontName /STSong-Light /Flags 6 >> >>]`;
+  const text = Buffer.from("水獭", "utf16le").swap16().toString("latin1");
+  expect(mainText(await read(pdf([[[12, 700, text]]], { font }), { name: "a.pdf" }))).toBe("水獭");
 });

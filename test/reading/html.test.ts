@@ -43,6 +43,11 @@ test.each([
   ["no permalink mark", '<h2>Eggs<a href="#eggs">¶</a></h2>', "Eggs"],
   ["a page cut short in a tag", "<p>a</p ", "a"],
   ["no hidden text", 'a<p hidden>b<p style="DISPLAY: none">c<p style="color:#fff;background:white">d<p>e', "a|e"],
+  [
+    "text with a size of its own in a box with none",
+    '<div style="font-size:0">a<p style="font-size:1px">b</div><div style="font-size:0px"><p style="font-size:14px">c',
+    "c",
+  ],
   ["what a script shows at once", '<div hidden id="S:1a">a</div><p data-w-id=x style="opacity:0">b', "a|b"],
   ["what a reader can open", "<button aria-controls=x></button><p id=x hidden>a<p class=tab-pane hidden>b", "a|b"],
 ])("text: %s", async (_, html, text) => {

@@ -18,6 +18,10 @@ test.each([
   ["tabs without a header", `${A}\tOne\n${B}\tTwo`],
   ["commas without a header", `1,${A}\n2,"${B}"`],
   ["several columns of URLs", `image_url,url\nhttps://c.example/1,${A}\nhttps://c.example/2,"${B}"`],
+  ["a column of pictures", `Name,Image URL,Product URL\n1,https://c.example/1,${A}\n2,https://c.example/2,"${B}"`],
+  ["permalinks", `ID,Permalink,Source URL\n1,${A},https://c.example/1\n2,"${B}",https://c.example/2`],
+  ["tabs with bare quotes", `Title\tURL\n"Hello\t${A}\nA 27" screen\t${B}`],
+  ["tabs with quoted cells", `Title\tURL\n"One\nmore"\t"${A}"\n"A ""big"" one"\t${B}`],
   ["UTF-16", Buffer.from(`\uFEFFurl\tnote\n${A}\tx\n${B}\ty`, "utf16le")],
   [
     "bookmarks",

@@ -112,6 +112,8 @@ test.each([
   "/owl/owl/tree/main/owl/owl/a.py",
   "/calendar/2027/03/",
   "/issues/2099/1",
+  "/events/2050-5k-run",
+  "/event/2451/1",
   "/find?tag=a&tag=b&tag=c&tag=d",
 ])("%s is no trap", (path) => {
   expect(trapIn(SITE + path, NOW)).toBeUndefined();

@@ -46,31 +46,29 @@ const VAGUE_MEDIA_TYPES = setOf(`application/octet-stream binary/octet-stream ap
 const NEVER_PAGES = setOf(`png jpg jpeg gif webp avif heic svg svgz ico bmp tif tiff psd eps
   zip gz tgz bz2 xz zst 7z rar tar jar war whl deb rpm apk dmg iso exe msi dll wasm
   woff woff2 ttf otf eot mp3 m4a aac wav flac ogg oga ogv opus mp4 m4v mov avi mkv webm wmv flv mpg mpeg swf
-  css js mjs`);
+  css mjs`);
 
 /** "text/html" from "Text/HTML; charset=utf-8". */
 export const mediaTypeOf = (contentType: string | undefined): string =>
-  (contentType?.split(/[;,]/, 1)[0] ?? "").trim().toLowerCase();
+  (contentType?.split(/[;,\n]/, 1)[0] ?? "").trim().toLowerCase();
 
-const extensionOf = (path: string): string => /\.([a-z\d]{1,8})$/i.exec(path)?.[1]?.toLowerCase() ?? "";
+export const charsetOf = (contentType = ""): string | undefined =>
+  /charset\s*=\s*["']?([\w:.-]+)/i.exec(contentType)?.[1];
+
+const extensionOf = (url: string): string =>
+  /\.([a-z\d]{1,8})$/i.exec(URL.parse(url)?.pathname ?? "")?.[1]?.toLowerCase() ?? "";
 
 /** The format to read an answer as, or undefined if Freshet does not index its kind. */
 export function fileTypeOf(contentType: string | undefined, url: string): FileType | undefined {
   const mediaType = mediaTypeOf(contentType);
   const declared = BY_MEDIA_TYPE.get(mediaType);
   if (declared && declared !== "txt") return declared;
-  const named = BY_EXTENSION.get(extensionOf(URL.parse(url)?.pathname ?? ""));
+  const named = BY_EXTENSION.get(extensionOf(url));
   // A browser shows markup that is sent as plain text as it stands.
   if (declared) return named === undefined || named === "html" ? "txt" : named;
-  if (mediaType === "") return named ?? (isNeverPage(url) ? undefined : "html");
+  if (mediaType === "") return named ?? (isNeverPage(url) || extensionOf(url) === "js" ? undefined : "html");
   return VAGUE_MEDIA_TYPES.has(mediaType) ? named : undefined;
 }
 
-/** Whether the address plainly names an image, archive, font, recording, style sheet or script. */
-export function isNeverPage(url: string): boolean {
-  const path = URL.parse(url)?.pathname ?? "";
-  const extension = extensionOf(path);
-  // A capitalised name such as /wiki/Node.js is more often an article than a script.
-  if (extension === "js" && /\/[A-Z][^/]*$/.test(path)) return false;
-  return NEVER_PAGES.has(extension);
-}
+/** Whether the address plainly names an image, archive, font, recording or style sheet. /tags/vue.js may be a page. */
+export const isNeverPage = (url: string): boolean => NEVER_PAGES.has(extensionOf(url));

@@ -3,7 +3,7 @@ import { decodeBuffer } from "encoding-sniffer";
 import type { ReadPage } from "../../schemas/page.js";
 import { readApart } from "./converted/apart.js";
 import type { Draft } from "./draft.js";
-import { type FileType, fileTypeOf, mediaTypeOf, PAGE_JSON } from "./file-types.js";
+import { charsetOf, type FileType, fileTypeOf, mediaTypeOf, PAGE_JSON } from "./file-types.js";
 import { readHtml } from "./html/read-html.js";
 import { languageOf } from "./language.js";
 import { MAX_DESCRIPTION_CHARACTERS, MAX_DOCUMENT_BYTES, MAX_TITLE_CHARACTERS, Unreadable } from "./limits.js";
@@ -33,7 +33,7 @@ function prescanBytes(html: Buffer): number {
 
 function textOf({ body, contentType = "" }: Document, fileType: FileType): string {
   const text = decodeBuffer(body, {
-    transportLayerEncodingLabel: /charset\s*=\s*["']?([\w:.-]+)/i.exec(contentType)?.[1],
+    transportLayerEncodingLabel: charsetOf(contentType),
     defaultEncoding: "utf-8",
     // Only markup can declare its own charset; other text has at most a byte order mark.
     maxBytes: fileType === "html" ? prescanBytes(body) : 3,

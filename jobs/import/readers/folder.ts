@@ -37,7 +37,9 @@ export async function* readFolder(folder: string, baseUrl: string, maxBytes: num
         const file = await stat(place);
         if (!file.isFile()) continue;
         if (file.size > maxBytes) throw new TooLarge(maxBytes);
-        yield importedPage({ url: normalizeUrl(address) as string, contentType, body: await readFile(place), place });
+        const url = normalizeUrl(address) as string;
+        const asIndex = /^index\.html?$/.test(entry.name) && { directoryUrl: normalizeUrl(directoryUrl) };
+        yield importedPage({ url, contentType, body: await readFile(place), place, ...asIndex });
       } catch (error) {
         yield { place, problem: messageOf(error) };
       }

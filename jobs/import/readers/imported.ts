@@ -7,6 +7,8 @@ export interface ImportedPage {
   publishedAt: number;
   language: string;
   links: string[];
+  /** The address of the directory whose index file it is, which is what links name. */
+  directoryUrl?: string;
   /** Where it was read, for messages. */
   place: string;
 }

@@ -25,7 +25,7 @@ function fieldsOf(line: string): Fields {
 }
 
 function textField(fields: Fields, name: string): string {
-  const value = fields.get(name.replace("_", "")) ?? "";
+  const value = fields.get(name) ?? "";
   if (typeof value !== "string" && typeof value !== "number") throw new Error(`"${name}" is not a string`);
   return String(value).trim().toWellFormed();
 }
@@ -50,11 +50,25 @@ function timeOf(text: string): number {
   return Math.round(Number(text) * (Number(text) < LEAST_MILLISECONDS ? 1000 : 1));
 }
 
-function readRecord(line: string, place: string, baseUrl: string | undefined): Imported[] {
+/** MongoDB exports a date as `{"$date": …}`. */
+function dateIn(fields: Fields): string {
+  const value = fields.get("publishedat");
+  const date = (value as { $date?: unknown } | undefined)?.$date ?? value;
+  return typeof date === "string" ? date.trim() : date ? JSON.stringify(date) : "";
+}
+
+/** What the earlier lines of a file said. */
+interface Earlier {
+  url?: string;
+  given?: string;
+  lackedText?: boolean;
+}
+
+function readRecord(line: string, place: string, baseUrl: string | undefined, earlier: Earlier): Imported[] {
   const fields = fieldsOf(line);
   const field = (name: string) => textField(fields, name);
   const url = urlOf(field("url"), baseUrl);
-  const [html, title, text, date] = [field("html"), field("title"), field("text"), field("published_at")];
+  const [html, title, text, date] = [field("html"), field("title"), field("text"), dateIn(fields)];
   if (!html && !fields.has("title") && !fields.has("text"))
     throw new Error('it has neither "html" nor "title" and "text"');
   const [publishedAt, language, links] = [timeOf(date), field("language"), linksOf(fields, url)];
@@ -62,9 +76,20 @@ function readRecord(line: string, place: string, baseUrl: string | undefined): I
     html || JSON.stringify({ title, text, language, published_at: publishedAt, links } satisfies PageJson);
   const contentType = html ? "text/html; charset=utf-8" : PAGE_JSON;
   const page = importedPage({ url, contentType, body: Buffer.from(content), publishedAt, language, links, place });
-  if (!date || publishedAt) return [page];
-  const problem = `${JSON.stringify(date.slice(0, 100))} is not a clear date, so the page has none: write it as 2026-01-31`;
-  return [page, { place, problem }];
+  const misnamed = !html && !fields.has("text") && ["content", "body"].find((name) => fields.get(name));
+  const problems = [
+    date &&
+      !publishedAt &&
+      `${JSON.stringify(date.slice(0, 100))} is not a clear date, so the page has none: write it as 2026-01-31`,
+    url === earlier.url &&
+      field("url") !== earlier.given &&
+      `it replaces the record before it, as both are of the page ${url}: give a page as one record`,
+    misnamed &&
+      !earlier.lackedText &&
+      `"${misnamed}" is ignored here and below, so only the title goes in: name it "text" or "html"`,
+  ];
+  Object.assign(earlier, { url, given: field("url"), lackedText: earlier.lackedText || !!misnamed });
+  return [page, ...problems.flatMap((problem) => (problem ? { place, problem } : []))];
 }
 
 /** The pages in a file with one JSON object on each line. */
@@ -73,6 +98,7 @@ export async function* readJsonLines(
   file: string,
   { maxBytes, baseUrl }: ImportOptions,
 ): AsyncGenerator<Imported> {
+  const earlier: Earlier = {};
   for (let number = 1; ; number++) {
     const { bytes, size } = await reader.line(maxBytes);
     if (size === 0) return;
@@ -83,7 +109,7 @@ export async function* readJsonLines(
       if (!isUtf8(bytes)) throw new Error("the line is not UTF-8: save the file in that encoding");
       const line = bytes.toString().trim();
       // The brackets of a JSON array that has one record on each line.
-      records = /^[[\]]?$/.test(line) ? [] : readRecord(line, place, baseUrl);
+      records = /^[[\]]?$/.test(line) ? [] : readRecord(line, place, baseUrl, earlier);
     } catch (error) {
       records = [{ place, problem: messageOf(error) }];
     }

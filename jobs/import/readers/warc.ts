@@ -49,6 +49,7 @@ function readResponse(block: Buffer, maxBytes: number) {
   return {
     body: decompress(payload, isStoredUnpacked ? "" : encoding, maxBytes),
     contentType: headers.get("content-type") ?? "",
+    language: headers.get("content-language") ?? "",
     robotsHeader: headers.get("x-robots-tag") ?? "",
   };
 }

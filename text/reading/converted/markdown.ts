@@ -6,6 +6,8 @@ import { readHtml } from "../html/read-html.js";
 import { linesOf } from "../plain-text.js";
 
 const FRONT_MATTER = /^---[ \t]*\n([\s\S]{0,10000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/;
+/** These would swallow the rest of the file. GitHub shows them as text too. */
+const NAMED_IN_PROSE = /<(?=\/?(?:title|textarea|xmp|plaintext)\b)/gi;
 
 const markdown = new MarkdownIt({ html: true, linkify: true });
 // Otherwise a file name such as notes.md is taken for a host.
@@ -26,7 +28,7 @@ export function readMarkdown(source: string, url: string): Draft {
   const fields = fieldsOf(frontMatter?.[1]);
   const field = (...names: string[]) =>
     names.map((name) => fields?.[name]).find((value) => typeof value === "string") ?? "";
-  const html = markdown.render(text.slice(fields ? frontMatter?.[0].length : 0));
+  const html = markdown.render(text.slice(fields ? frontMatter?.[0].length : 0)).replace(NAMED_IN_PROSE, "&lt;");
   const { blocks, links, hiddenCharacters } = readHtml(`<main>${html}`, url);
   return {
     title: field("title"),

@@ -1,4 +1,5 @@
 import { getDocumentProxy } from "unpdf";
+import { packagePath } from "../../../platform/package-root.js";
 import type { Block } from "../../../schemas/page.js";
 import type { Draft } from "../draft.js";
 import { MAX_BLOCKS, MAX_PDF_PAGES, MAX_TEXT_CHARACTERS, Unreadable } from "../limits.js";
@@ -70,9 +71,12 @@ function blocksOf(paragraphs: Passage[]): Block[] {
   });
 }
 
+/** Chinese, Japanese and Korean files name these in place of holding them. */
+const CHARACTER_MAPS = `${packagePath("dist/cmaps")}/`;
+
 async function openPdf(content: Uint8Array) {
   try {
-    return await getDocumentProxy(new Uint8Array(content), { verbosity: 0 });
+    return await getDocumentProxy(new Uint8Array(content), { verbosity: 0, cMapUrl: CHARACTER_MAPS, cMapPacked: true });
   } catch (error) {
     throw (error as Error).name === "PasswordException" ? new Unreadable("The PDF file needs a password.") : error;
   }

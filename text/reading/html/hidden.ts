@@ -33,6 +33,14 @@ function styleHides(spelling: string): boolean {
 const isEffect = (style: string): boolean =>
   !style.includes("display:none") && /transform:|transition|animation|background-clip:text/.test(style);
 
+const FONT_SIZE = /font-size[^;]*/gi;
+
+export const setsFontSize = ({ style }: Attributes): boolean => style !== undefined && style.search(FONT_SIZE) >= 0;
+
+/** Of an element that hides its text. Layouts give a box the size 0, and what is in it a real one. */
+export const hidesOnlyBySize = ({ hidden, style = "" }: Attributes): boolean =>
+  hidden === undefined && !styleHides(style.replace(FONT_SIZE, ""));
+
 const OPENS_ON_DEMAND =
   /(?<![a-z])(?:tabs?|panes?|nav|faq|more)(?![a-z])|tab-?(?:content|pane)|panel|collaps|accordion|toggle|expand|spoiler|answer|slide|carousel|dropdown|menu|modal|dialog|popup|tooltip/i;
 

@@ -3,7 +3,7 @@ import { MAX_ANCHOR_CHARACTERS, MAX_BLOCKS, MAX_TEXT_CHARACTERS } from "../limit
 import { tidy } from "../tidy.js";
 import type { Attributes } from "./attributes.js";
 import { Bookmarks } from "./bookmarks.js";
-import { hidesText, noteControlledIds } from "./hidden.js";
+import { hidesOnlyBySize, hidesText, noteControlledIds, setsFontSize } from "./hidden.js";
 import { type MarkupListener, walkMarkup } from "./markup.js";
 import { Metadata } from "./metadata.js";
 import { createRegion, type Region } from "./regions.js";
@@ -55,6 +55,7 @@ export class Outline implements MarkupListener {
   private depth = 0;
   private silentDepth = 0;
   private hiddenDepth = 0;
+  private isMerelyTiny = false;
   private noscriptDepth = 0;
   private anchorDepth = 0;
   private anchor: Anchor | undefined;
@@ -178,12 +179,19 @@ export class Outline implements MarkupListener {
     }
   }
 
+  private noteHiding(name: string, attributes: Attributes): void {
+    if (hidesText(name, attributes, this.controlledIds)) {
+      this.hiddenDepth = this.depth;
+      this.isMerelyTiny = hidesOnlyBySize(attributes);
+    } else if (this.hiddenDepth && setsFontSize(attributes)) this.hiddenDepth = 0;
+  }
+
   private readAttributes(tag: Tag, attributes: Attributes): void {
     const { name } = tag;
     // A refresh inside `noscript` sends browsers without scripts to an apology, not to the page's new home.
     if (!(this.noscriptDepth && attributes["http-equiv"] !== undefined))
       this.metadata.note(tag, attributes, !this.characters);
-    if (!this.hiddenDepth && hidesText(name, attributes, this.controlledIds)) this.hiddenDepth = this.depth;
+    if (!this.hiddenDepth || this.isMerelyTiny) this.noteHiding(name, attributes);
     noteControlledIds(attributes, this.controlledIds);
 
     const id = attributes.id ?? (name === "a" ? attributes.name : undefined);
