@@ -43,8 +43,8 @@ export interface Source {
 export interface KnownUrl {
   url: string;
   host: string;
-  /** An index into URL_KINDS. */
-  kind?: number;
+  /** As `kindClaimOf` gives it. */
+  kindClaim?: number;
   depth?: number;
   hops?: number;
   sameness?: number;

@@ -64,6 +64,7 @@ class Timeout extends Error {}
 
 const MAX_ERROR_PAGE_BYTES = 64 * 1024;
 const HUNG_UP = "the server closed the connection before the answer was complete";
+const OWN_AUTHORITY = "To trust an authority of your own, name its file in NODE_EXTRA_CA_CERTS";
 const NETWORK_REASONS: Record<string, string> = {
   ENOTFOUND: "the host name does not resolve",
   EAI_AGAIN: "the DNS server did not answer",
@@ -87,6 +88,8 @@ function failureOf(error: unknown): Failure {
   if (error instanceof TooLarge) return { failure: "too_large", reason: message };
   if (error instanceof Timeout) return { failure: "timeout", reason: message };
   if (/TIME(?:D?)OUT/.test(code)) return { failure: "timeout", reason: "the connection timed out" };
+  if (/SELF_SIGNED|ISSUER_CERT|LEAF_SIGNATURE/.test(code))
+    return { failure: "network", reason: `its certificate is not valid: ${message}. ${OWN_AUTHORITY}` };
   if (/CERT|SIGNATURE/.test(code)) return { failure: "network", reason: `its certificate is not valid: ${message}` };
   if (code.startsWith("ERR_SSL")) return { failure: "network", reason: `the TLS handshake failed (${code})` };
   return { failure: "network", reason: NETWORK_REASONS[code] ?? message };

@@ -98,12 +98,13 @@ export class Sources {
   private async save(rows: Source[], stored: Map<string, Source>): Promise<void> {
     const changed = rows.filter((row) => row !== stored.get(row.url));
     const now = Date.now();
-    const visits = rows.map(({ url, kind }) =>
+    const visits = rows.map(({ url, kind, version }) =>
       urlsFoundBy({
         via: "source",
         urls: [url],
         foundOn: "",
         kind: kind === "site" ? "page" : kind,
+        kindSettledAt: Math.max(now, version),
         lane: "submitted",
         sponsors: [url],
         wantedAt: [now],

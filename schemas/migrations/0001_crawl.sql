@@ -18,7 +18,9 @@ SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
 CREATE TABLE IF NOT EXISTS freshet.known_urls (
   host LowCardinality(String),
   url String CODEC(ZSTD(1)),
-  kind SimpleAggregateFunction(max, UInt8),
+  -- Four times when the kind was settled, or 0 if it is only supposed, plus the kind.
+  kindClaim SimpleAggregateFunction(max, Int64),
+  kind UInt8 ALIAS kindClaim % 4,
   depth SimpleAggregateFunction(min, UInt16) DEFAULT 65535,
   hops SimpleAggregateFunction(min, UInt8) DEFAULT 255,
   sameness SimpleAggregateFunction(min, UInt16) DEFAULT 65535,

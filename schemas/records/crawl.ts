@@ -12,9 +12,12 @@ import {
   withDefault,
 } from "../avro.js";
 
-/** A URL known as several kinds is treated as the last of them. */
 export const URL_KINDS = ["page", "sitemap", "feed"] as const;
 export type UrlKind = (typeof URL_KINDS)[number];
+
+/** The highest claim holds: the one that was settled last or, among those that are only supposed, the last kind. */
+export const kindClaimOf = (kind: UrlKind, settledAt: number): number => settledAt * 4 + URL_KINDS.indexOf(kind);
+export const kindClaimedBy = (claim: number): number => claim % 4;
 
 /** Lanes in rising order of urgency. */
 export const LANES = ["recrawl", "discovered", "submitted", "news"] as const;
@@ -39,6 +42,8 @@ export const hasDates = ({ dates }: { dates: typeof UNDATED }): boolean =>
 export const UrlsFound = record("UrlsFound", {
   urls: array(string),
   kind: enumeration("UrlKind", URL_KINDS),
+  /** When the operator or the server's answer settled the kind; 0 if it is only supposed. */
+  kindSettledAt: time,
   via: enumeration("Via", ["link", "source", "redirect", "sitemap", "feed", "ping", "review"]),
   foundOn: string,
   foundAt: time,
@@ -59,6 +64,7 @@ export type UrlsFound = ValueOf<typeof UrlsFound>;
 
 export const urlsFoundBy = (found: Pick<UrlsFound, "via" | "urls" | "foundOn"> & Partial<UrlsFound>): UrlsFound => ({
   kind: "page",
+  kindSettledAt: 0,
   foundAt: Date.now(),
   depth: 0,
   hops: 0,

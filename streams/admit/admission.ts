@@ -1,4 +1,4 @@
-import { URL_KINDS, type UrlsFound } from "../../schemas/records/crawl.js";
+import { kindClaimOf, type UrlsFound } from "../../schemas/records/crawl.js";
 import type { KnownUrl } from "../../schemas/tables.js";
 import { OUT_OF_SCOPE } from "../../web/scope/crawl-rules.js";
 import { hostOf } from "../../web/url.js";
@@ -18,13 +18,14 @@ export class Admission {
     const { kind, depth, hops, sponsors, lane, foundOn } = found;
     const sameness = this.memory.samenessAfter(found);
     const dates = { publishedAt: found.dates.publishedAt || undefined, updatedAt: found.dates.updatedAt || undefined };
+    const kindClaim = kindClaimOf(kind, found.kindSettledAt);
     const nearness = { depth, sameness };
     for (const [at, url] of found.urls.entries()) {
       if (found.via === "link" && !this.isNewOrNearer(url, nearness)) continue;
       const refusal = this.memory.rules.refusalOf({ url, kind, depth, hops, sameness, sponsors });
       // The rest of the web is not written down: `why` works its reason out from the rules.
       if (refusal === OUT_OF_SCOPE) continue;
-      const row = { url, host: hostOf(url), kind: URL_KINDS.indexOf(kind), depth, hops, sameness, sponsors, foundOn };
+      const row = { url, host: hostOf(url), kindClaim, depth, hops, sameness, sponsors, foundOn };
       if (refusal !== undefined) {
         this.rows.push({ ...row, refusal });
         continue;

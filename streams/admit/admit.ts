@@ -2,7 +2,14 @@ import { type Input, Output, type Processor } from "../../platform/runner/proces
 import { signal } from "../../schemas/records/control.js";
 import { OPERATOR, type UrlSubmitted, type UrlsFound, urlsFoundBy } from "../../schemas/records/crawl.js";
 import { knownUrlsTable, sourcesTable } from "../../schemas/tables.js";
-import { crawlChanged, reindexSteps, urlsFound, urlsSubmitted, urlsUrgent } from "../../schemas/topics.js";
+import {
+  crawlChanged,
+  pagesFetched,
+  reindexSteps,
+  urlsFound,
+  urlsSubmitted,
+  urlsUrgent,
+} from "../../schemas/topics.js";
 import type { Context } from "../../web/scope/context.js";
 import type { CrawlRules } from "../../web/scope/crawl-rules.js";
 import { UNREVIEWED } from "../../web/scope/rule-book.js";
@@ -26,11 +33,12 @@ function asFound({ url: text, anonymous }: UrlSubmitted, rules: CrawlRules, now:
 export const admit: Processor<Context> = {
   name: "admit",
   reads: [urlsSubmitted, urlsFound],
-  writes: [urlsUrgent, crawlChanged, reindexSteps],
+  writes: [urlsUrgent, crawlChanged, reindexSteps, pagesFetched],
   tables: [knownUrlsTable, sourcesTable],
   maxBytes: 2 << 20,
   rest: { factor: 5, maxMs: 200, swampedMs: 1500 },
-  create({ database, ruleBook }, { write }) {
+  create(context, { write }) {
+    const { ruleBook } = context;
     let memory: Memory | undefined;
 
     async function handle(input: Input): Promise<Output> {
@@ -44,7 +52,7 @@ export const admit: Processor<Context> = {
         rules = await ruleBook.current();
       }
       toReview.push(...rules.sources.filter(({ rulesHash }) => rulesHash === UNREVIEWED).map(({ url }) => url));
-      if (toReview.length > 0) for await (const output of review(database, ruleBook, toReview)) await write(output);
+      if (toReview.length > 0) for await (const output of review(context, toReview)) await write(output);
       if (memory?.rules !== rules) memory = new Memory(rules);
 
       const admission = new Admission(memory);

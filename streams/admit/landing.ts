@@ -6,12 +6,15 @@ import { scopeOf } from "../../web/url.js";
 
 /**
  * A source that redirects before it has ever given a page has moved, and its scope goes with it. Parsing marks such
- * a redirect by depth 0. A later one, to a login or maintenance page, must not shrink a site.
+ * a redirect by depth 0. A later one, to a login or maintenance page, must not shrink a site. A redirect from a
+ * source to itself says that it is back at its own URL.
  */
 export function followSourceRedirect(redirect: UrlsFound, rules: CrawlRules): Source | undefined {
-  const source = rules.sourceAt(redirect.foundOn);
   const [landing] = redirect.urls;
-  if (!source || redirect.depth > 0 || source.landing !== redirect.foundOn || landing === source.landing) return;
+  const isBack = landing === redirect.foundOn;
+  const source = isBack ? rules.source(landing) : rules.sourceAt(redirect.foundOn);
+  if (!source || redirect.depth > 0 || landing === source.landing) return;
+  if (!isBack && source.landing !== redirect.foundOn) return;
   const scope = source.kind === "site" ? scopeOf(landing) : "";
   return { ...source, landing, scope, rulesHash: UNREVIEWED, version: source.version + 1 };
 }

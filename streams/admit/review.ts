@@ -1,44 +1,57 @@
+import { batchesOf, groupBy } from "../../platform/batches.js";
 import type { Database } from "../../platform/clickhouse/database.js";
 import { urlRanges } from "../../platform/clickhouse/ranges.js";
 import { sql } from "../../platform/clickhouse/sql.js";
 import { Output } from "../../platform/runner/processor.js";
 import { signal } from "../../schemas/records/control.js";
-import { URL_KINDS, urlsFoundBy } from "../../schemas/records/crawl.js";
+import { pageFetched, URL_KINDS, urlsFoundBy } from "../../schemas/records/crawl.js";
 import { LINK_NOFOLLOW } from "../../schemas/records/graph.js";
 import { type KnownUrl, knownUrlsTable, type Source, sourcesTable } from "../../schemas/tables.js";
-import { crawlChanged, reindexSteps } from "../../schemas/topics.js";
+import { crawlChanged, pagesFetched, reindexSteps } from "../../schemas/topics.js";
+import type { Context } from "../../web/scope/context.js";
 import type { CrawlRules } from "../../web/scope/crawl-rules.js";
-import { type RuleBook, readingIn, UNREVIEWED } from "../../web/scope/rule-book.js";
+import { type DueUrl, tasksFor, visitsOf } from "../../web/scope/lease.js";
+import { readingIn, UNREVIEWED } from "../../web/scope/rule-book.js";
 import { hostOf } from "../../web/url.js";
 import { Admission, FIRST_VISIT_ONLY } from "./admission.js";
 import { Memory } from "./memory.js";
 
 const ROWS_AT_ONCE = 50_000;
+const WITHDRAWN_AT_ONCE = 2000;
 /** The depth of an imported page that no link has led to. */
 const NEVER_FOUND = 65535;
 
-type Row = Required<
-  Pick<KnownUrl, "url" | "host" | "kind" | "depth" | "hops" | "sameness" | "sponsors" | "wantedAt" | "leasedAt">
-> & {
-  visitedAt: number;
-  nextVisitAt: number;
-};
+type Row = DueUrl & { leasedAt: number; nextVisitAt: number };
+
+const placeOf = ({ depth }: Row) => (depth === NEVER_FOUND ? { depth: 1, hops: 0, sameness: 0 } : {});
+const afterAllVisits = ({ visitedAt, leasedAt }: Row) => Math.max(Date.now(), visitedAt + 1, leasedAt + 1);
+const refusalOf = (row: Row, rules: CrawlRules) =>
+  rules.refusalOf({ ...row, ...placeOf(row), kind: URL_KINDS[row.kind] });
 
 function afterReview(row: Row, rules: CrawlRules): KnownUrl | undefined {
   const { url, host, wantedAt, leasedAt, visitedAt, nextVisitAt } = row;
-  const place = row.depth === NEVER_FOUND ? { depth: 1, hops: 0, sameness: 0 } : {};
-  const isAllowed = rules.refusalOf({ ...row, ...place, kind: URL_KINDS[row.kind] }) === undefined;
-  const again = { url, host, ...place, wantedAt: Math.max(Date.now(), visitedAt + 1, leasedAt + 1) };
+  const isAllowed = refusalOf(row, rules) === undefined;
+  const again = { url, host, ...placeOf(row), wantedAt: afterAllVisits(row) };
   // A visit under way goes by the old rules.
   const isDueAtLease = wantedAt > visitedAt || (nextVisitAt > 0 && nextVisitAt <= leasedAt);
   if (leasedAt > visitedAt && isDueAtLease) return again;
   if (visitedAt === 0) return isAllowed && wantedAt === 0 ? { url, host, wantedAt: FIRST_VISIT_ONLY } : undefined;
-  // The visit to a URL that is no longer allowed makes no request: it only takes the page out.
-  return isAllowed !== nextVisitAt > 0 ? again : undefined;
+  return isAllowed && nextVisitAt === 0 ? again : undefined;
+}
+
+/** A visit to a URL that is no longer allowed makes no request, so it needs no fetcher: it only takes the page out. */
+async function withdrawalOf(context: Context, rules: CrawlRules, rows: Row[]): Promise<Output> {
+  const due = rows.map((row) => ({ ...row, wantedAt: afterAllVisits(row) }));
+  const tasks = await tasksFor(context, rules, due, await visitsOf(context.database, due));
+  const refused = tasks.map((task, at) =>
+    pageFetched({ task, outcome: "refused", reason: refusalOf(rows[at], rules) }),
+  );
+  return new Output().send(pagesFetched, refused);
 }
 
 /** Brings the crawl list into line after sources were added, moved or removed, or their settings changed. */
-export async function* review(database: Database, ruleBook: RuleBook, urls: string[]): AsyncGenerator<Output> {
+export async function* review(context: Context, urls: string[]): AsyncGenerator<Output> {
+  const { database, ruleBook } = context;
   const sources = await database.rows<Source>(sql`SELECT * FROM freshet.sources FINAL WHERE url IN ${urls}`);
   const rules = await ruleBook.current();
   const changed = (rows: KnownUrl[]) =>
@@ -49,9 +62,12 @@ export async function* review(database: Database, ruleBook: RuleBook, urls: stri
   const where = sql`(${reachesAnywhere} OR hasAny(sponsors, ${urls}) OR host IN ${["", ...hosts]})`;
   for await (const { range } of urlRanges(database, sql`freshet.known_urls FINAL`, { size: ROWS_AT_ONCE, where })) {
     const rows = await database.rows<Row>(sql`
-      SELECT url, host, kind, depth, hops, sameness, sponsors, wantedAt, leasedAt, visitedAt, nextVisitAt
-      FROM freshet.known_urls FINAL WHERE ${range}`);
-    yield changed(rows.flatMap((row) => afterReview(row, rules) ?? []));
+      SELECT url, host, kind, depth, hops, sameness, sponsors, wantedAt, leasedAt, visitedAt, nextVisitAt, dates, 0 AS lane
+      FROM freshet.frontier WHERE ${range}`);
+    const ways = groupBy(rows, (row) => (row.nextVisitAt > 0 && refusalOf(row, rules) ? "out" : "on"));
+    for (const some of batchesOf(ways.get("out") ?? [], WITHDRAWN_AT_ONCE, () => 1))
+      yield await withdrawalOf(context, rules, some);
+    yield changed(ways.get("on")?.flatMap((row) => afterReview(row, rules) ?? []) ?? []);
   }
   const scopes = sites.filter(({ removed }) => !removed).map(({ scope }) => scope);
   if (scopes.length > 0) yield changed(await linkedButUnknown(database, rules, scopes));

@@ -4,9 +4,11 @@ const LONGEST_BACKOFF_MS = 10 * 60_000;
 const LONGEST_RETRY_AFTER_MS = 24 * 3_600_000;
 /** A lone failure is a page's own. This many in a row are the host's. */
 const FAILURES_BEFORE_BACKOFF = 5;
+/** A rate limit is mostly by the minute, and doubling pauses take two to outlast that. */
+const PATIENCE_MS = { anyPause: 10_000, rateLimit: 130_000 };
 
 export interface Answer {
-  verdict: "fine" | "throttled" | "unreachable";
+  verdict: "fine" | "limited" | "throttled" | "unreachable";
   tookMs: number;
   retryAfterMs?: number;
 }
@@ -19,6 +21,7 @@ export class HostClock {
   private backoffMs = 0;
   private typicalMs = 0;
   private failures = 0;
+  private limitedSince?: number;
 
   /** Whoever had the host before `since` may have asked it something just then. */
   constructor(since: number) {
@@ -30,6 +33,12 @@ export class HostClock {
     return Math.max(this.pausedUntil, this.lastActiveAt + gapMs);
   }
 
+  /** Whether to sit the pause out. If not, the URLs go back to the crawl list with a later date. */
+  isWorthWaiting(now: number): boolean {
+    const patienceEnds = (this.limitedSince ?? Number.NEGATIVE_INFINITY) + PATIENCE_MS.rateLimit;
+    return this.pausedUntil <= Math.max(now + PATIENCE_MS.anyPause, patienceEnds);
+  }
+
   began(now: number): void {
     this.lastActiveAt = now;
   }
@@ -38,15 +47,17 @@ export class HostClock {
   ended(now: number, { verdict, tookMs, retryAfterMs }: Answer): void {
     this.lastActiveAt = now;
     this.failures = verdict === "unreachable" ? this.failures + 1 : 0;
+    if (verdict === "limited") this.limitedSince ??= now;
     if (verdict === "fine") {
+      if (now >= this.pausedUntil) this.limitedSince = undefined;
       this.typicalMs += (tookMs - this.typicalMs) / 4;
       this.backoffMs = this.backoffMs < 10 ? 0 : this.backoffMs / 2;
-    } else if (verdict === "throttled" || this.failures >= FAILURES_BEFORE_BACKOFF) {
+    } else if (verdict !== "unreachable" || this.failures >= FAILURES_BEFORE_BACKOFF) {
       // Requests that were already in flight tell of the same trouble, and must not double the wait again.
       if (now >= this.pausedUntil) {
         this.backoffMs = Math.min(
           LONGEST_BACKOFF_MS,
-          Math.max(FIRST_BACKOFF_MS, this.backoffMs * (verdict === "throttled" ? 2 : 6)),
+          Math.max(FIRST_BACKOFF_MS, this.backoffMs * (verdict === "unreachable" ? 6 : 2)),
         );
       }
       const pauseMs = Math.max(this.backoffMs, Math.min(retryAfterMs ?? 0, LONGEST_RETRY_AFTER_MS));

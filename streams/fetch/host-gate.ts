@@ -1,8 +1,5 @@
 import { type Answer, HostClock } from "./host-clock.js";
 
-/** A pause longer than this is not sat out: the URLs go back to the crawl list with a later date. */
-const LONGEST_HELD_PAUSE_MS = 10_000;
-
 export interface Ticket {
   /** Higher goes first; equals go in their order. */
   priority: number;
@@ -60,8 +57,7 @@ export class HostGate {
   private turnFor(ticket: Ticket): Turn | undefined {
     if (!ticket.isWanted()) return "unwanted";
     const now = performance.now();
-    const pausedForMs = this.clock.pausedUntil - now;
-    if (pausedForMs > LONGEST_HELD_PAUSE_MS) return { pausedForMs };
+    if (!this.clock.isWorthWaiting(now)) return { pausedForMs: this.clock.pausedUntil - now };
     if (this.inFlight >= ticket.perHost) return undefined;
     // A request that is not answered yet may have reached the server late, so the next keeps twice the distance.
     const waitMs = this.clock.nextAt(ticket.delayMs * (this.inFlight > 0 ? 2 : 1)) - now;

@@ -1,6 +1,8 @@
 import { STATUS_CODES } from "node:http";
 import type { PageFetched, UrlScheduled } from "../../schemas/records/crawl.js";
+import { charsetOf } from "../../text/reading/file-types.js";
 import type { Failure, Reply } from "../../web/http-client.js";
+import { directivesOf } from "../../web/robots-directives.js";
 import { checksumOf, packBody } from "../../web/stored-body.js";
 import { normalizeUrl } from "../../web/url.js";
 import { retryAfterMsOf } from "./host-clock.js";
@@ -26,13 +28,17 @@ export const isWorthAnotherTry = (result: Reply | Failure | Paused): boolean =>
     ? result.failure === "network"
     : "status" in result && [429, 502, 503, 504].includes(result.status);
 
+export const isUnchangedButNoindex = (result: Reply | Failure | Paused): boolean =>
+  "status" in result && result.status === 304 && directivesOf(result.headers["x-robots-tag"] ?? "", []).noindex;
+
 function meaningOf(task: UrlScheduled, { status, headers, body, skipped }: Reply): Outcome {
   const answered = `The server answered ${status} ${STATUS_CODES[status] ?? ""}`.trim();
   if (status === 304 && task.previous?.checksum) return { outcome: "unchanged" };
   if (status === 404 || status === 410) return { outcome: "gone", reason: `${answered}.` };
   if (REDIRECTS.has(status)) {
-    const location = headers.location ? normalizeUrl(headers.location.split("\n")[0], task.url) : undefined;
-    if (location === task.url) return failed("It redirects to itself.");
+    const location = headers.location ? normalizeUrl(headers.location, task.url) : undefined;
+    const cause = headers["set-cookie"] ? " to set a cookie: give the cookie in the site's settings" : "";
+    if (location === task.url) return failed(`It redirects to itself${cause}.`);
     return location ? { outcome: "redirect", location } : failed(`${answered}, with no web address to go to.`);
   }
   if (status !== 200 && status !== 203) return failed(`${answered}.`, retryAfterMsOf(headers["retry-after"]));
@@ -41,7 +47,7 @@ function meaningOf(task: UrlScheduled, { status, headers, body, skipped }: Reply
       outcome: "unfit",
       reason: `Its type, ${headers["content-type"]?.slice(0, 100)}, is not one that is indexed.`,
     };
-  const checksum = checksumOf(body, headers["x-robots-tag"] ?? "");
+  const checksum = checksumOf(body, headers["x-robots-tag"] ?? "", charsetOf(headers["content-type"]) ?? "");
   if (checksum === task.previous?.checksum) return { outcome: "unchanged" };
   return { outcome: "content", checksum, body: packBody(body) };
 }

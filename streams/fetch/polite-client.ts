@@ -29,7 +29,8 @@ function answerOf(result: Reply | Failure, tookMs: number): Answer {
     return { verdict: result.failure === "network" || result.failure === "timeout" ? "unreachable" : "fine", tookMs };
   }
   if (result.status !== 429 && result.status !== 503) return { verdict: "fine", tookMs };
-  return { verdict: "throttled", tookMs, retryAfterMs: retryAfterMsOf(result.headers["retry-after"]) };
+  const verdict = result.status === 429 ? "limited" : "throttled";
+  return { verdict, tookMs, retryAfterMs: retryAfterMsOf(result.headers["retry-after"]) };
 }
 
 /** Makes requests no faster than each host allows. */

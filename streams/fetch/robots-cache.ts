@@ -19,8 +19,11 @@ async function load(origin: string, ask: Ask): Promise<RobotsState> {
     const result = await ask(url);
     if ("pausedForMs" in result)
       return { problem: "The server is being left alone for now.", retryAfterMs: result.pausedForMs };
-    if ("failure" in result)
-      return { problem: result.reason, isPrivate: result.failure === "private" && redirects === 0 };
+    if ("failure" in result) {
+      if (redirects === 0) return { problem: result.reason, isPrivate: result.failure === "private" };
+      const remedy = result.failure === "private" ? " Name that origin as a site to allow it." : "";
+      return { problem: `The site's robots.txt redirects to ${url}, which cannot be read. ${result.reason}${remedy}` };
+    }
     const { status, headers, body } = result;
     if (status >= 500 || status === 429) {
       const problem = `The site's robots.txt answered ${status}, which forbids fetching for now.`;

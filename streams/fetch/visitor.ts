@@ -4,14 +4,20 @@ import { fileTypeOf } from "../../text/reading/file-types.js";
 import { MAX_ROBOTS_BYTES } from "../../web/robots.js";
 import type { CrawlRules } from "../../web/scope/crawl-rules.js";
 import { originOf } from "../../web/url.js";
+import { MAX_DOCUMENT_BYTES } from "../../web/xml.js";
 import type { Ticket } from "./host-gate.js";
-import { failed, isWorthAnotherTry, type Outcome, outcomeOf, unfitUnlessIndexed } from "./outcome.js";
+import {
+  failed,
+  isUnchangedButNoindex,
+  isWorthAnotherTry,
+  type Outcome,
+  outcomeOf,
+  unfitUnlessIndexed,
+} from "./outcome.js";
 import type { PoliteClient, Request } from "./polite-client.js";
 import { RobotsCache } from "./robots-cache.js";
 
 const TRIES = 2;
-/** The sitemap protocol's own limit. */
-const MAX_SITEMAP_BYTES = 50 << 20;
 const LONGEST_CRAWL_DELAY_MS = 3_600_000;
 const ROBOTS_PRIORITY = LANES.length + 1;
 
@@ -25,7 +31,8 @@ export interface Errand {
 }
 
 function validatorsOf({ previous }: UrlScheduled): Record<string, string> {
-  if (!previous?.checksum) return {};
+  // A server may drop its noindex header and still say that the page is unchanged.
+  if (!previous?.checksum || previous.robots === "noindex") return {};
   return {
     ...(previous.etag && { "if-none-match": previous.etag }),
     ...(previous.lastModified && { "if-modified-since": previous.lastModified }),
@@ -79,20 +86,23 @@ export class Visitor {
       return { outcome: "disallowed", reason: "The site's robots.txt disallows it.", sitemaps };
 
     const { headers: secret, ...target } = reach(task.url);
-    const result = await this.ask(
-      {
-        ...target,
-        headers: { ...validatorsOf(task), ...secret },
-        maxBytes: task.kind === "sitemap" ? MAX_SITEMAP_BYTES : this.settings.max_page_bytes,
-        wanted: task.kind === "page" ? (type) => fileTypeOf(type, task.url) !== undefined : undefined,
-      },
-      {
-        ...pace,
-        delayMs: Math.max(pace.delayMs, Math.min(robots.crawlDelayMs ?? 0, LONGEST_CRAWL_DELAY_MS)),
-        priority: priorityOf(task),
-        isWanted: errand.isWanted,
-      },
-    );
+    const askWith = (validators: Record<string, string>) =>
+      this.ask(
+        {
+          ...target,
+          headers: { ...validators, ...secret },
+          maxBytes: task.kind === "sitemap" ? MAX_DOCUMENT_BYTES : this.settings.max_page_bytes,
+          wanted: task.kind === "page" ? (type) => fileTypeOf(type, task.url) !== undefined : undefined,
+        },
+        {
+          ...pace,
+          delayMs: Math.max(pace.delayMs, Math.min(robots.crawlDelayMs ?? 0, LONGEST_CRAWL_DELAY_MS)),
+          priority: priorityOf(task),
+          isWanted: errand.isWanted,
+        },
+      );
+    const first = await askWith(validatorsOf(task));
+    const result = task.kind === "page" && isUnchangedButNoindex(first) ? await askWith({}) : first;
     return { ...outcomeOf(task, result), sitemaps, restricted: secret !== undefined };
   }
 

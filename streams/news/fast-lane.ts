@@ -1,7 +1,7 @@
 import { sql } from "../../platform/clickhouse/sql.js";
 import { type Lent, Output } from "../../platform/runner/processor.js";
 import { signal } from "../../schemas/records/control.js";
-import { hasDates, LANES, type UrlsFound } from "../../schemas/records/crawl.js";
+import { hasDates, kindClaimedBy, LANES, type UrlsFound } from "../../schemas/records/crawl.js";
 import { type KnownUrl, knownUrlsTable } from "../../schemas/tables.js";
 import { crawlChanged, urlsScheduled } from "../../schemas/topics.js";
 import type { Context } from "../../web/scope/context.js";
@@ -16,12 +16,12 @@ const MOST_AT_ONCE = 200;
 
 /** What the crawl list will make of these rows of one URL. */
 function merged(rows: KnownUrl[], visitedAt: number): DueUrl {
-  const all = (column: "kind" | "depth" | "wantedAt" | "publishedAt" | "updatedAt") =>
+  const all = (column: "kindClaim" | "depth" | "wantedAt" | "publishedAt" | "updatedAt") =>
     rows.flatMap((row) => row[column] ?? []);
   const [{ url, host }] = rows;
   return {
     ...{ url, host, visitedAt, lane: LANES.indexOf("news"), hops: 0, sameness: 0 },
-    kind: Math.max(...all("kind")),
+    kind: kindClaimedBy(Math.max(...all("kindClaim"))),
     depth: Math.min(...all("depth")),
     wantedAt: Math.max(...all("wantedAt")),
     sponsors: [...new Set(rows.flatMap(({ sponsors = [] }) => sponsors))],
@@ -69,7 +69,7 @@ export class FastLane {
     const { database } = this.context;
     const [stored, visits] = await Promise.all([
       database.rows<KnownUrl>(sql`
-        SELECT url, kind, depth, sponsors, publishedAt, updatedAt FROM freshet.known_urls WHERE ${among(wishes)}`),
+        SELECT url, kindClaim, depth, sponsors, publishedAt, updatedAt FROM freshet.known_urls WHERE ${among(wishes)}`),
       visitsOf(database, wishes),
     ]);
     const rows = [...wishes, ...stored];

@@ -13,6 +13,7 @@ import { readDocument, type Surroundings } from "./read-document.js";
 import { findSitemaps, readSitemap } from "./read-sitemap.js";
 import { redirect } from "./redirect.js";
 import { rhythmOf } from "./revisit.js";
+import { takeBackScope, takeForPage } from "./second-thoughts.js";
 import { type Finding, failedVisit, unchangedVisit, visitWith } from "./visit-record.js";
 
 export interface Setting {
@@ -63,6 +64,7 @@ async function visitOf(page: PageFetched, setting: Listening, output: Output): P
     return visitWith(page, await readContent(page, setting, output), rhythm);
   } catch (error) {
     output.records.length = 0;
+    takeForPage(page, setting.rules, output);
     return failedVisit(page, `It could not be read: ${messageOf(error).slice(0, 300).replace(/\.$/, "")}.`, rhythm);
   }
 }
@@ -76,11 +78,12 @@ export async function interpret(fetched: PageFetched, setting: Setting): Promise
   const onIndexed = (read: ReadPage) => {
     indexed = read;
   };
+  const source = page.origin === "fetch" ? setting.rules.sourceAt(page.task.url) : undefined;
+  // Before the page's links, which the scope must let in.
+  const site = source?.kind === "site" && takeBackScope(fetched, source, output);
   const visit = await visitOf(page, { ...setting, onIndexed }, output);
   if (page.origin === "reindex") return output;
   if (page.origin === "fetch" && page.task.kind === "page") tellNews(page, visit, indexed, setting, output);
-  const source = setting.rules.sourceAt(page.task.url);
-  const isSettled = page.outcome !== "redirect" && page.outcome !== "failed" && page.origin === "fetch";
-  if (source?.kind === "site" && isSettled) findSitemaps(page, source, output);
+  if (site && page.outcome !== "redirect" && page.outcome !== "failed") findSitemaps(page, site, output);
   return output.send(urlsVisited, [visit]);
 }

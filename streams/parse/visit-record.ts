@@ -24,7 +24,7 @@ function blankVisit({ task, fetchedAt, httpStatus, fetchMs }: PageFetched): Visi
     lastModified: "",
     language: "",
     country: "",
-    changedAt: task.previous?.changedAt ?? 0,
+    changedAt: task.previous?.kind === task.kind ? task.previous.changedAt : 0,
     isDated: hasDates(task),
     failures: 0,
     intervalSeconds: 0,
@@ -75,20 +75,22 @@ export function unchangedVisit(page: PageFetched, previous: Visit, rhythm: Rhyth
 export function failedVisit(page: PageFetched, reason: string, rhythm: Rhythm): Visit {
   const { previous } = page.task;
   const blank = blankVisit(page);
-  const failures = (previous?.failures ?? 0) + 1;
+  // A URL that was never asked for, as its host was being left alone, must not wait longer each time.
+  const wasAsked = page.httpStatus > 0 || page.retryAfterSeconds === 0;
+  const failures = Math.max(1, (previous?.failures ?? 0) + Number(wasAsked));
   const waitSeconds = waitAfter(page, retryWait(failures, page.retryAfterSeconds, rhythm));
-  if (previous?.status !== "indexed" || blank.kind === "feed") return { ...blank, reason, failures, waitSeconds };
+  if (previous?.status !== "indexed" || previous.kind !== blank.kind || blank.kind === "feed")
+    return { ...blank, reason, failures, waitSeconds };
   const { visitedAt, crawledAt, httpStatus, depth } = blank;
   const kept = `${reason} What was fetched before stays in the index.`;
-  // The content was not read at this depth or as this kind, so the next answer must be read in full.
-  const checksum = previous.depth === depth && previous.kind === blank.kind ? previous.checksum : "";
+  // The content was not read at this depth, so the next answer must be read in full.
+  const checksum = previous.depth === depth ? previous.checksum : "";
   return {
     ...previous,
     visitedAt,
     crawledAt,
     httpStatus,
     depth,
-    kind: blank.kind,
     isDated: blank.isDated,
     checksum,
     reason: kept,

@@ -17,3 +17,19 @@ test.each([
   await vi.runAllTimersAsync();
   expect(await second).toBe(expected);
 });
+
+test.each([
+  ["a rate limit by the minute is sat out", "limited", 60_000, [true, true, false]],
+  ["a longer one is not", "limited", 900_000, [false]],
+  ["nor is an outage", "throttled", 60_000, [false]],
+])("%s", async (_, verdict, retryAfterMs, expected) => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const gate = new HostGate(Number.NEGATIVE_INFINITY);
+  const gotTurns = [];
+  for (let turn = await gate.turn(ticket); turn.done; gotTurns.push("done" in turn)) {
+    turn.done({ verdict, tookMs: 1, retryAfterMs });
+    [turn] = await Promise.all([gate.turn(ticket), vi.runAllTimersAsync()]);
+  }
+  expect(gotTurns).toEqual(expected);
+});

@@ -83,13 +83,11 @@ test("a row that is written again with the same version, as a reindex does, is r
 test("a large graph goes out in chunks, sums to 1 throughout, and then costs no further writes", async () => {
   const web = await testWeb();
   const roll = dice("large");
-  const pages = times(4500, (at) =>
-    page(
-      url(at),
-      times(30, () => link(roll(4500), `bird ${roll(3)}`)),
-      { text: "" },
-    ),
-  );
+  const size = 17_000;
+  const pages = times(size, (at) => {
+    const links = [(at + 1) % size, ...times(6, () => roll(size))].map((to) => link(to, `bird ${roll(3)}`));
+    return page(url(at), links, { text: "" });
+  });
   await web.rank(pages.slice(0, 100));
   const sums = [];
   const insert = web.database.insert.bind(web.database);
@@ -99,7 +97,7 @@ test("a large graph goes out in chunks, sums to 1 throughout, and then costs no 
   });
   const chunks = await web.rank(pages);
   expect(Math.max(...chunks.map(({ anchors, ranks }) => anchors.length + ranks.length))).toBeLessThanOrEqual(2000);
-  expect(Object.keys(await web.anchors())).toHaveLength(4500);
+  expect(Object.keys(await web.anchors())).toHaveLength(size);
   expect(sums).toEqual(times(2, () => ({ all: expect.closeTo(1, 9) })));
 
   inserts.mockClear();

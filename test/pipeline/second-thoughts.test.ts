@@ -1,0 +1,67 @@
+import { expect, test } from "vitest";
+import { configured, crawled, TOKEN } from "../support/freshet.js";
+import { page, redirectTo } from "../support/pages.js";
+import { startSite } from "../support/site.js";
+
+test("a page stays a page when a sitemap or feed redirects to it, or it was named as a feed by mistake", async () => {
+  const site = await startSite({
+    "/": `<link rel=alternate type=application/rss+xml href=/feed/>${page("Home", "/blog", "/shop")}`,
+    "/sitemap.xml": redirectTo("/"),
+    "/feed/": redirectTo("/blog"),
+    "/blog": page("Blog"),
+    "/shop": page("Shop"),
+    "/new*": page("Novelty"),
+  });
+  const freshet = await crawled([site.origin]);
+  await freshet.must("POST", "/v1/feeds", { body: { urls: [`${site.origin}/shop`] } });
+  await freshet.settle();
+  await freshet.must("DELETE", `/v1/sources?url=${site.origin}/shop`);
+  const paths = ["/", "/blog", "/shop"];
+  for (const [at, path] of paths.entries()) site.routes[path] = page(`Changed ${at}`, `/new${at}`);
+  await freshet.refetch(...paths.map((path) => site.origin + path));
+
+  expect((await freshet.paths("changed")).sort()).toEqual(paths);
+  expect(site.paths()).toEqual(expect.arrayContaining(["/new0", "/new1", "/new2"]));
+  expect(await freshet.sql("SELECT url FROM crawl_list WHERE status = 'failed'")).toEqual([]);
+});
+
+test("a site that led to its login page is crawled whole once it has its secret", async () => {
+  const guarded = (html) => (request, response) =>
+    request.headers.cookie
+      ? response.writeHead(200, { "content-type": "text/html" }).end(html)
+      : response.writeHead(302, { location: "/users/sign_in" }).end();
+  const site = await startSite({
+    "/": guarded(page("Home", "/wiki/otter")),
+    "/wiki/otter": guarded(page("Otter")),
+    "/users/sign_in": page("Sign in"),
+  });
+  const first = await crawled([site.origin]);
+  expect(await first.paths("sign")).toEqual(["/users/sign_in"]);
+  await first.stop();
+
+  const config = await configured({ sites: [{ url: site.origin, cookies: { session: "a" } }] });
+  const second = await crawled([], config, { data: first.data });
+  expect(await second.paths("otter", { token: TOKEN })).toEqual(["/wiki/otter"]);
+});
+
+test("a change to the headers alone is seen", async () => {
+  let headers = { "content-type": "text/html", "x-robots-tag": "noindex" };
+  let etag = '"1"';
+  const site = await startSite({
+    "/": (request, response) =>
+      response
+        .writeHead(request.headers["if-none-match"] === etag ? 304 : 200, { ...headers, etag })
+        .end(Buffer.from(page("Smørbrød"), "latin1")),
+  });
+  const freshet = await crawled([site.origin]);
+  const statusWith = async (changed) => {
+    headers = changed;
+    await freshet.refetch(site.origin);
+    return (await freshet.why(site.origin)).status;
+  };
+  expect(await statusWith({ "content-type": "text/html" })).toBe("indexed");
+  etag = '"2"';
+  expect(await statusWith({ "content-type": ["text/html", "text/html; charset=latin1"] })).toBe("indexed");
+  expect(await freshet.paths("smørbrød")).toEqual(["/"]);
+  expect(await statusWith({ ...headers, "x-robots-tag": "noindex" })).toBe("excluded");
+});
