@@ -79,3 +79,10 @@ test("restricted pages change nothing that a search without a token sees", async
   expect(within.found("acquisiton", { privileged: true })).toEqual([secret.url]);
   expect(suggestions(within, "acq", true)).toEqual(["acquisition"]);
 });
+
+test("a form of a word that only a removed page had is not suggested after a merge", async () => {
+  const index = await testIndex([page("1", "", "otter"), page("2", "", "otters")]);
+  await index.add(removal("2", 2));
+  await index.writer.settle().then(() => index.searcher.refresh());
+  expect(suggestions(index, "ott")).toEqual(["otter"]);
+});

@@ -13,8 +13,9 @@ export function sketchOf(folded: string): number {
   return letters | (folded.length << LETTER_BITS);
 }
 
+/** A merge may leave a form with no pages. */
 export function withPopularity(sketch: number, pages: number): number {
-  const popularity = 31 - Math.clz32(Math.min(pages, 0xb000) ** 2);
+  const popularity = 31 - Math.clz32(Math.min(pages || 1, 0xb000) ** 2);
   return sketch && (sketch & ((1 << (LETTER_BITS + LENGTH_BITS)) - 1)) | (popularity << (LETTER_BITS + LENGTH_BITS));
 }
 
