@@ -18,6 +18,7 @@ test.each([
   ["don’t e-mail", "dont don t email e mail"],
   ["ﬁne ＷＩＤＥ soft\u00adhyphen ΟΔΟΣ", "fine wide softhyphen οδος"],
   ["河水 ｶﾞ", "河水 河 水 ガ"],
+  ["Kowalski¹² m²", "kowalski m2"],
   ["___ _._ ... 🙂", ""],
 ])("the terms of %s", (text, terms) => {
   expect(page("", "", text).terms.replaceAll("\n", " ")).toBe(terms);
@@ -34,8 +35,21 @@ test.each([
   ["es", "canciones", "cancion"],
   ["sv", "bilarna", "bilar"],
   ["ru", "книги", "книга"],
+  ["de", "Müller", "Mueller"],
+  ["es", "configuración", "configuraciones"],
+  ["fr", "installée", "installer"],
+  ["fr", "première", "premier"],
+  ["pt", "configuração", "configurações"],
+  ["pt", "opção", "opções"],
+  ["tr", "okul", "okulları"],
+  ["tr", "göz", "gözleri"],
+  ["ar", "كتاب", "والكتاب"],
+  ["ar", "٢٠٢٤", "2024"],
+  ["fa", "كتاب", "کتاب‌های"],
+  ["hi", "जरूरी", "ज़रूरी"],
+  ["hi", "२०२९", "2029"],
 ])("in %s, %s and %s have one stem", (language, one, other) => {
-  expect(stem(one, language)).toBe(stem(other, language));
+  expect(stem(wordsOf(one)[0], language)).toBe(stem(wordsOf(other)[0], language));
 });
 
 test("every stemmer loads, and leaves something of any word", () => {

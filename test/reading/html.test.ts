@@ -45,8 +45,16 @@ test.each([
   ["no hidden text", 'a<p hidden>b<p style="DISPLAY: none">c<p style="color:#fff;background:white">d<p>e', "a|e"],
   [
     "text with a size of its own in a box with none",
-    '<div style="font-size:0">a<p style="font-size:1px">b</div><div style="font-size:0px"><p style="font-size:14px">c',
+    '<div style="font-size:0">a<i style="font-size:9px"></i><i hidden></i>b</div><div style="font-size:0px"><p style="font-size:14px">c',
     "c",
+  ],
+  ["a footnote's mark apart", "Smith<sup>1</sup>, 1<sup>st</sup> m<sup>2</sup>", "Smith 1, 1st m2"],
+  ["a heading whatever its class", '<h2 class="anchorWithStickyNavbar_x">a</h2><p>b', "a|b"],
+  ["a menu of food", "<main><div class=menu>a</div><div class=menu><a href=/>b</a></div></main>", "a"],
+  [
+    "a short page in a wrapper",
+    "<div class=sidebar-wrap><h1>Contact</h1><p>Call</div><footer>c</footer>",
+    "Contact|Call",
   ],
   ["what a script shows at once", '<div hidden id="S:1a">a</div><p data-w-id=x style="opacity:0">b', "a|b"],
   ["what a reader can open", "<button aria-controls=x></button><p id=x hidden>a<p class=tab-pane hidden>b", "a|b"],
@@ -206,3 +214,25 @@ test("the words around links take no room from the links themselves", async () =
   );
   expect(links.filter(({ isContext }) => !isContext)).toHaveLength(30_000);
 });
+
+const DATED = '<meta property=og:type content=article><meta property=article:published_time content="2026-01-31">';
+const METHOD = `<div>${"<p>Stir the batter for a long while, and then let it rest in a cool place.".repeat(5)}</div>`;
+
+test.each([
+  ["a story's list", `${DATED}<div class=entry-content><ul><li>Flour</ul>${METHOD}</div>`, "Flour"],
+  ["a site builder's page", `<meta property=og:type content=article><div>Flour</div>${METHOD}`, "Flour"],
+  [
+    "short Japanese paragraphs",
+    `${DATED}<div>${"<p>今日は東京で会議が開かれ、多くの人が参加しました。".repeat(20)}</div><div><p>${"著者は東京在住。".repeat(35)}</div>`,
+    "今日は",
+  ],
+])("%s is main text", async (_, html, expected) => {
+  expect(mainText(await read(html))).toContain(expected);
+});
+
+test.each(["Last changed", "Zuletzt aktualisiert am", "Mis à jour le"])(
+  "%s is no date of publication",
+  async (label) => {
+    expect((await read(`<p>${label} <time datetime=2024-03-01>then</time>`)).publishedAt).toBe(0);
+  },
+);

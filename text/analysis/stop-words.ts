@@ -41,7 +41,7 @@ export const isStopWord = (word: string, language = "en"): boolean => (byLanguag
  * Which of `languages` a query's stop words are in. One word proves nothing ("die", "war" and "son" are English too),
  * so another language must explain at least two, and more than English does.
  */
-export function languageOfStopWords(words: string[], languages: Iterable<string>): string {
+export function languageOfStopWords(words: string[], languages: Iterable<string> = byLanguage.keys()): string {
   if (words.length < 3) return "en";
   const likely = words.filter((word) => inAnyLanguage.has(word));
   if (likely.length < 2) return "en";

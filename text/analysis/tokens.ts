@@ -17,8 +17,8 @@ export const STARTS_TOKEN = 4;
 export const UNSPACED_SCRIPT = 8;
 export const ALL_CAPITALS = 16;
 
-const [UNKNOWN, OTHER, JOINER, UNSPACED, LOWER, UPPER, DIGIT, CASELESS, UNDERSCORE, MARK] = [
-  0, 1, 2, 4, 8, 16, 32, 64, 128, 256,
+const [UNKNOWN, OTHER, JOINER, UNSPACED, LOWER, UPPER, DIGIT, CASELESS, UNDERSCORE, MARK, RAISED] = [
+  0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512,
 ];
 const LETTER = LOWER | UPPER | DIGIT | CASELESS | UNDERSCORE;
 
@@ -31,6 +31,7 @@ const classes = new Uint16Array(0x110000);
 function classify(character: string): number {
   if (/\p{M}|[\u00ad\u2060\uff9e\uff9f]|\u200c|\u200d/u.test(character)) return MARK;
   if (/[-.'’]/.test(character)) return JOINER;
+  if (/[¹²³⁰⁴-⁹]/.test(character)) return RAISED;
   if (character === "_") return UNDERSCORE;
   if (/[^\p{L}\p{N}]|\p{Default_Ignorable_Code_Point}/u.test(character)) return OTHER;
   if (/[\p{sc=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Mymr}]/u.test(character))
@@ -66,6 +67,10 @@ function startsPiece(at: number): boolean {
   if (before === UPPER) return classAt(at + 1) === LOWER && classAt(at + 2) === LOWER;
   return before === LOWER || before === DIGIT;
 }
+
+/** A raised digit is part of m², but after a word it is a footnote's mark. */
+const goesOn = (next: number, start: number, at: number): boolean =>
+  next === JOINER ? (classAt(at + 1) & LETTER) !== 0 : next === RAISED && at - start < 3;
 
 /** The places of a text's terms, in order. */
 class Spans {
@@ -123,7 +128,7 @@ class Spans {
     let later = 0;
     for (; end - start < MAX_TOKEN_LENGTH; end++) {
       const next = classAt(end);
-      if (!(next & (LETTER | MARK)) && !(next === JOINER && classAt(end + 1) & LETTER)) break;
+      if (!(next & (LETTER | MARK)) && !goesOn(next, start, end)) break;
       later |= next;
     }
     // C++, g++ and F# are names, where a sign after a longer word is only a sign.

@@ -1,3 +1,4 @@
+import type { Statements } from "./published.js";
 import type { Region } from "./regions.js";
 
 /** A page needs this much prose before its prose can say where the content is. */
@@ -69,9 +70,12 @@ function coreOf(regions: Region[]): Region {
 
 /**
  * Marks the regions that are not the page's own content. Regions come in document order, the whole page first.
- * Only an article is cut down to its story: on a manual or an index, lists of links and captions are the content.
+ * Only a story is cut down to its text: on a manual or an index, lists of links and captions are the content.
  */
-export function markBoilerplate(regions: Region[], isArticle: boolean): void {
+export function markBoilerplate(
+  regions: Region[],
+  { isArticle, isStory }: Pick<Statements, "isArticle" | "isStory">,
+): void {
   sumUp(regions);
   const page = regions[0];
   const { text, prose } = page;
@@ -80,8 +84,11 @@ export function markBoilerplate(regions: Region[], isArticle: boolean): void {
     region.holdsMain ||
     (prose >= MIN_PROSE
       ? region.prose > WRAPPER_SHARE * prose && (region.holdsTitle || !page.holdsTitle || region.prose > 0.9 * prose)
-      : region.text === text);
-  leaveOut(regions, (region) => region.purpose === "furniture" && !isWrapper(region));
+      : region.text === text || (region.holdsTitle && region.text - region.linkText > WRAPPER_SHARE * text));
+  const isFurniture = (region: Region) =>
+    region.purpose === "furniture" ||
+    (region.purpose === "suspect" && (isArticle || !region.parent?.inContent || isMostlyLinks(region, 0.5)));
+  leaveOut(regions, (region) => isFurniture(region) && !isWrapper(region));
   leaveOut(regions, (region) => region.purpose === "extra" && isArticle && !isWrapper(region) && !region.holdsTitle);
   recountProse(regions);
 
@@ -95,9 +102,12 @@ export function markBoilerplate(regions: Region[], isArticle: boolean): void {
   if (page.prose < MIN_PROSE) return;
 
   const core = coreOf(regions);
-  if (isArticle) {
-    markFrames(core);
-    leaveOutBeside(regions, core, () => true);
+  if (isStory) {
+    // Lists, tables and headings belong to the story too, where the page says how far that reaches.
+    const story =
+      [core, ...ancestorsOf(core)].find(({ purpose }) => purpose === "story" || purpose === "content") ?? core;
+    markFrames(story);
+    leaveOutBeside(regions, story, () => true);
     const ancestors = ancestorsOf(core);
     leaveOut(
       regions,

@@ -36,9 +36,21 @@ interface Capture {
   done(text: string): void;
 }
 
+/** From the innermost element that hides text, or gives it a size again. */
+interface Hiding {
+  depth: number;
+  isHidden: boolean;
+  /** Nothing inside can show it. */
+  isFinal: boolean;
+  outer?: Hiding;
+}
+
 const PERMALINK_MARK = /^(?:[\s\u200b¶#§⚓🔗\ue000-\uf8ff]\ufe0f?){1,200}$/u;
 const MAX_LABEL_CHARACTERS = 1_000;
 const MIN_PROSE_CHARACTERS = 50;
+/** A Chinese, Japanese or Korean character says about as much as three letters. */
+const DENSE_SCRIPT = /[\u2e80-\ud7ff]{3}/;
+const WORD_END = /\p{L}{3}$/u;
 
 /** A page's blocks, links and metadata, collected in one pass. A depth of 0 means that no such element is open. */
 export class Outline implements MarkupListener {
@@ -54,8 +66,7 @@ export class Outline implements MarkupListener {
   private region = this.regions[0];
   private depth = 0;
   private silentDepth = 0;
-  private hiddenDepth = 0;
-  private isMerelyTiny = false;
+  private hiding: Hiding = { depth: 0, isHidden: false, isFinal: false };
   private noscriptDepth = 0;
   private anchorDepth = 0;
   private anchor: Anchor | undefined;
@@ -95,10 +106,12 @@ export class Outline implements MarkupListener {
     this.readAttributes(tag, attributes);
     if (tag.headingLevel || tag.name === "dt") {
       this.label = { depth: this.depth, level: tag.headingLevel, fragment: attributes.id ?? "" };
-    } else if (tag.name === "dfn" && !this.label && !this.hiddenDepth) {
+    } else if (tag.name === "dfn" && !this.label && !this.hiding.isHidden) {
       const fragment = this.nextFragment;
       this.startCapture((term) => this.addBlock({ text: tidy(term), role: "definition", level: 0, fragment }));
     } else if (tag.name === "noscript") this.noscriptDepth ||= this.depth;
+    // After a word it is a footnote's mark, and after less a part of it, as in m² and 1st.
+    else if (tag.name === "sup" && WORD_END.test(this.pending.slice(-3))) this.separate();
   }
 
   close(tag: Tag): void {
@@ -119,7 +132,7 @@ export class Outline implements MarkupListener {
     }
     if (tag.isBlock || tag.isSpaced) this.separate();
     if (this.label?.depth === depth) this.label = undefined;
-    if (this.hiddenDepth === depth) this.hiddenDepth = 0;
+    if (this.hiding.depth === depth) this.hiding = this.hiding.outer ?? this.hiding;
     if (this.noscriptDepth === depth) this.noscriptDepth = 0;
     if (this.anchorDepth === depth) {
       this.anchor = undefined;
@@ -133,7 +146,7 @@ export class Outline implements MarkupListener {
     if (this.silentDepth) return;
     this.justLeftAnchor = false;
     this.bookmarks.text();
-    if (this.hiddenDepth) {
+    if (this.hiding.isHidden) {
       this.hiddenCharacters += tidy(text).length;
     } else if (this.anchor?.hasFragment && !this.anchor.text && PERMALINK_MARK.test(text)) {
       if (this.label && this.anchor.href[0] === "#") this.label.fragment ||= this.anchor.href.slice(1);
@@ -180,10 +193,10 @@ export class Outline implements MarkupListener {
   }
 
   private noteHiding(name: string, attributes: Attributes): void {
-    if (hidesText(name, attributes, this.controlledIds)) {
-      this.hiddenDepth = this.depth;
-      this.isMerelyTiny = hidesOnlyBySize(attributes);
-    } else if (this.hiddenDepth && setsFontSize(attributes)) this.hiddenDepth = 0;
+    const hides = hidesText(name, attributes, this.controlledIds);
+    if (!hides && !(this.hiding.isHidden && setsFontSize(attributes))) return;
+    const isFinal = hides && !hidesOnlyBySize(attributes);
+    this.hiding = { depth: this.depth, isHidden: hides, isFinal, outer: this.hiding };
   }
 
   private readAttributes(tag: Tag, attributes: Attributes): void {
@@ -191,7 +204,7 @@ export class Outline implements MarkupListener {
     // A refresh inside `noscript` sends browsers without scripts to an apology, not to the page's new home.
     if (!(this.noscriptDepth && attributes["http-equiv"] !== undefined))
       this.metadata.note(tag, attributes, !this.characters);
-    if (!this.hiddenDepth || this.isMerelyTiny) this.noteHiding(name, attributes);
+    if (!this.hiding.isFinal) this.noteHiding(name, attributes);
     noteControlledIds(attributes, this.controlledIds);
 
     const id = attributes.id ?? (name === "a" ? attributes.name : undefined);
@@ -208,7 +221,7 @@ export class Outline implements MarkupListener {
 
     // In a listing they number the lines.
     const mayBeBookmark = name === "span" || (name === "a" && attributes.href === undefined);
-    if (id && mayBeBookmark && !this.hiddenDepth && this.region.name !== "pre") this.bookmarks.open(this.depth);
+    if (id && mayBeBookmark && !this.hiding.isHidden && this.region.name !== "pre") this.bookmarks.open(this.depth);
 
     if (name === "a") this.openAnchor(attributes);
     else if (name === "img") this.addAnchorText(`${attributes.alt ?? ""} `);
@@ -235,7 +248,7 @@ export class Outline implements MarkupListener {
       hasFragment: href.includes("#"),
       text,
       rel,
-      hidden: this.hiddenDepth > 0,
+      hidden: this.hiding.isHidden,
       region: this.region,
       start: this.pending.length,
       block: "",
@@ -267,7 +280,8 @@ export class Outline implements MarkupListener {
     this.pendingLinkText = 0;
     region.text += text.length;
     region.linkText += linkText;
-    if (text.length - linkText >= MIN_PROSE_CHARACTERS) region.ownProse += text.length - linkText;
+    const prose = (text.length - linkText) * (DENSE_SCRIPT.test(text) ? 3 : 1);
+    if (prose >= MIN_PROSE_CHARACTERS) region.ownProse += prose;
     if (label && text.length <= MAX_LABEL_CHARACTERS) {
       this.addBlock({
         text,

@@ -12,7 +12,8 @@ const MODIFIED_META = ["article:modified_time", "og:updated_time", "datemodified
 const ARTICLE_TYPE = /Article|Posting|Report/;
 const OTHER_THING = /Comment|Review|Answer|Image|Video|Audio/;
 const PUBLISHED = /publish|pubdate|posted/i;
-const NOT_PUBLISHED = /updat|modif|edit|revis|comment|start|end(?![a-z])|expir/i;
+const NOT_PUBLISHED =
+  /updat|modif|edit|revis|changed|comment|start|end(?![a-z])|expir|aktualis|geändert|à jour|actualiz|atualiz|aggiorna|bijgewerkt|обновл|güncell|更新|수정/i;
 
 type Thing = Record<string, unknown>;
 
@@ -39,6 +40,8 @@ const typeOf = (thing: Thing): string =>
 
 export interface Statements {
   isArticle: boolean;
+  /** Site builders call every page an article in Open Graph, but give only stories a date. */
+  isStory: boolean;
   /** Dates of publication in the page's JSON-LD and meta tags, the most trusted first. */
   dates: unknown[];
 }
@@ -47,8 +50,10 @@ export function statementsOf({ metadata }: Outline): Statements {
   const things = metadata.jsonLd.flatMap(thingsIn);
   const articles = things.filter((thing) => ARTICLE_TYPE.test(typeOf(thing)));
   const pages = things.filter((thing) => !OTHER_THING.test(typeOf(thing)));
+  const isDated = PUBLISHED_META.some((name) => metadata.meta.has(name));
   return {
     isArticle: articles.length > 0 || /article/i.test(metadata.first("og:type")),
+    isStory: articles.length > 0 || (isDated && /article/i.test(metadata.first("og:type"))),
     dates: [
       ...articles.map((thing) => thing.datePublished),
       ...PUBLISHED_META.map((name) => metadata.meta.get(name)),

@@ -13,7 +13,7 @@ export function readHtml(html: string, url: string): Draft {
   const outline = new Outline(html);
   const { metadata, blocks } = outline;
   const statements = statementsOf(outline);
-  markBoilerplate(outline.regions, statements.isArticle);
+  markBoilerplate(outline.regions, statements);
   blocks.forEach((block, at) => {
     const { boilerplate, isFrame, linkText } = outline.blockRegions[at];
     // The top heading names the page, wherever the template puts it.

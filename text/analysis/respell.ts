@@ -1,0 +1,17 @@
+const BACK_VOWELS = /[aou][^e]*/g;
+const FRONT_WORD = /^[^a]*e[^a]*$/;
+
+/** Snowball's rules expect a language's own spelling, and a folded word has lost its accents. These put back what they need. */
+export const RESPELLINGS: Record<string, ((word: string) => string) | undefined> = {
+  // "And" before "the", and the Persian plural.
+  ar: (word) => word.replace(/^[وف](?=ال..)|(?<=...)هاي{1,2}$/g, ""),
+  de: (word) => word.replace(/(?<=[ao]|(?<![aeq])u)e/g, ""),
+  es: (word) => word.replace(/cion$/, "ción").replace(/logia(?=s?$)/, "logía"),
+  fr: (word) => word.replace(/ee(?=s?$)/, "ée").replace(/iere(?=s?$|ment$)/, "ière"),
+  pt: (word) => word.replace(/(c?)(?:ao|oes)$/, (_, c) => (c ? "ções" : "ões")),
+  // An ending's vowels go with those before it.
+  tr: (word) =>
+    FRONT_WORD.test(word)
+      ? word.replaceAll("o", "ö").replaceAll("u", "ü")
+      : word.replace(BACK_VOWELS, (run) => run.replaceAll("i", "ı")),
+};
