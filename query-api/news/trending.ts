@@ -1,4 +1,4 @@
-import { wordsOf } from "../../text/analysis/words.js";
+import { unitsOf, wordsOf } from "../../text/analysis/words.js";
 import { topicWordOf } from "../../text/topic-words.js";
 import type { Trend } from "../answers.js";
 import { LONGEST_WINDOW_MS, newsBurst } from "./news-burst.js";
@@ -8,11 +8,18 @@ import { countBefore, type Shelf, type Word } from "./shelf.js";
 const STORIES_READ = 500;
 const WORDS_TRIED = 150;
 
-/** The word as the newest story spells it, and not its stem. */
-function spellingOf({ text, stories }: Word): string {
+const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
+/** Japanese writes its endings and particles in these. */
+const GRAMMAR = /^\p{sc=Hiragana}/u;
+
+/** The word as the newest story spells it, and not its stem. A pair of characters that starts no word has none. */
+function spellingOf({ text, stories }: Word): string | undefined {
   const { title, summary } = stories[stories.length - 1] as Queued;
-  const spellings = `${title} ${summary}`.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  return spellings.find((spelling) => topicWordOf(wordsOf(spelling)[0] ?? "") === text) ?? text;
+  const runs = `${title} ${summary}`.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  const isIt = (spelling: string) => topicWordOf(wordsOf(spelling)[0] ?? "") === text;
+  if (!unitsOf(text)[0]?.unspaced) return runs.find(isIt) ?? text;
+  const words = runs.flatMap((run) => (run.includes(text) ? [...segmenter.segment(run)] : []));
+  return words.map(({ segment }) => segment).find((word) => isIt(word) && !GRAMMAR.test(word));
 }
 
 /** The words that are bursting on a shelf, in no order. */
@@ -29,6 +36,7 @@ export function trendsOn(shelf: Shelf<Queued>, now: number): Trend[] {
     .flatMap(({ word }) => {
       const { strength, stories, voices } = newsBurst(shelf, [word.text], now);
       const qdf = Math.round(strength * 1000) / 1000;
-      return qdf > 0 ? { word: spellingOf(word), qdf, stories, sources: voices } : [];
+      const spelling = qdf > 0 && spellingOf(word);
+      return spelling ? { word: spelling, qdf, stories, sources: voices } : [];
     });
 }

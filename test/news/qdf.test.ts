@@ -203,3 +203,20 @@ test("the queue stays within its size, and its word lists agree with its stories
     }),
   );
 });
+
+test.each([
+  ["Release 1.2.3", "Release 1.3.2", 0, 2],
+  ["Senate will pass the budget", "Senate will not pass the budget", 1, 2],
+  ["Senate passes the budget", "Senate passes the 2027 budget", 1, 1],
+])("%s and %s, from source %i, are %i stories", (title, other, site, count) => {
+  const stories = [story(0, { title }), story(1, { title: other, site, summary: filler(0) })];
+  expect(newsroomWith({ stories }).newsroom.latest(10, false)).toHaveLength(count);
+});
+
+test("trending words are whole words in a script without spaces", () => {
+  const stories = times(6, (at) => story(at, { title: "首相がウクライナを訪問しました" }));
+  const words = newsroomWith({ stories })
+    .newsroom.trending(false)
+    .map(({ word }) => word);
+  expect(words.sort()).toEqual(["ウクライナ", "訪問", "首相"]);
+});
