@@ -59,6 +59,7 @@ export interface KnownUrl {
   submittedAt?: number;
   announcedAt?: number;
   leasedAt?: number;
+  leasedAs?: number;
   /** The earliest that any feed has given. */
   publishedAt?: number;
   updatedAt?: number;

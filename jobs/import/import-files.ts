@@ -73,10 +73,10 @@ export async function importFiles(
       body: packBody(body),
     });
     output.send(pagesFetched, [page]);
-    if (directoryUrl && !rules.siteOf(directoryUrl) && !urls.has(directoryUrl)) {
-      const task = { ...page.task, url: directoryUrl };
+    if (directoryUrl && !rules.siteOf(directoryUrl)) {
+      // With the lowest version, so that any real page at that address stays.
+      const task = { ...page.task, url: directoryUrl, leasedAt: 1 };
       output.send(pagesFetched, [pageFetched({ task, origin: "import", outcome: "redirect", location: url })]);
-      urls.add(directoryUrl);
     }
     urls.add(url);
     bytes += page.body.length;

@@ -54,9 +54,9 @@ export const schedule: Processor<Context> = {
       // Leases are dated by this clock. Visits fall due by ClickHouse's, which is `now` in the SQL.
       const now = Date.now();
       const due = dueUnder(rules);
-      // A lease from before the URL fell due was a second one for its last visit, and one dated far ahead is from before
-      // the clock was set back.
-      const held = sql`(leasedAt > visitedAt AND leasedAt >= if(wanted, wantedAt, if(nextVisitAt <= now, nextVisitAt, 0))
+      // A lease from before the URL fell due, or got its kind or dates, was a second one for its last visit. One dated
+      // far ahead is from before the clock was set back.
+      const held = sql`(leaseFits AND leasedAt > visitedAt AND leasedAt >= if(wanted, wantedAt, if(nextVisitAt <= now, nextVisitAt, 0))
         AND leasedAt BETWEEN ${Math.max(lostAt + 1, now - LEASE_MS)} AND ${now + LEASE_MS})`;
       const waiting = sql`(${due} AND NOT ${held})`;
       const lookBackMs = Math.max(SHORTEST_LOOK_BACK_MS, roundMs * (REST.factor + 1) * 4);

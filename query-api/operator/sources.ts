@@ -98,13 +98,14 @@ export class Sources {
   private async save(rows: Source[], stored: Map<string, Source>): Promise<void> {
     const changed = rows.filter((row) => row !== stored.get(row.url));
     const now = Date.now();
-    const visits = rows.map(({ url, kind, version }) =>
+    const visits = rows.map(({ url, kind, addedAt }) =>
       urlsFoundBy({
         via: "source",
         urls: [url],
         foundOn: "",
         kind: kind === "site" ? "page" : kind,
-        kindSettledAt: Math.max(now, version),
+        // People name a sitemap as a site too.
+        kindSettledAt: kind === "site" ? 0 : addedAt,
         lane: "submitted",
         sponsors: [url],
         wantedAt: [now],

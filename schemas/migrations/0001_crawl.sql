@@ -32,6 +32,8 @@ CREATE TABLE IF NOT EXISTS freshet.known_urls (
   submittedAt SimpleAggregateFunction(max, Int64),
   announcedAt SimpleAggregateFunction(max, Int64),
   leasedAt SimpleAggregateFunction(max, Int64),
+  -- A bit for each kind that it has been leased as, and bit 3 for a lease with a feed's dates.
+  leasedAs SimpleAggregateFunction(groupBitOr, UInt8),
   publishedAt SimpleAggregateFunction(min, Nullable(Int64)),
   updatedAt SimpleAggregateFunction(min, Nullable(Int64)),
   visitedDated SimpleAggregateFunction(max, UInt8),

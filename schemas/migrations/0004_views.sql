@@ -7,6 +7,7 @@ SELECT
   CAST((ifNull(publishedAt, 0), ifNull(updatedAt, 0)), 'Tuple(publishedAt Int64, updatedAt Int64)') AS dates,
   -- A page that was read before its feed gave it a date is read again.
   (publishedAt IS NOT NULL OR updatedAt IS NOT NULL) AND NOT visitedDated AS lacksDates,
+  bitTest(leasedAs, kind) AND (bitTest(leasedAs, 3) OR NOT lacksDates) AS leaseFits,
   wantedAt > visitedAt OR (kind > visitedKind AND wantedAt > 0) OR lacksDates AS wanted,
   -- A visit that lies ahead was made by a clock that has since been set back.
   wanted OR (nextVisitAt > 0 AND (nextVisitAt <= now OR clockedAt > now + 60000)) AS due,

@@ -19,6 +19,7 @@ export class Admission {
     const sameness = this.memory.samenessAfter(found);
     const dates = { publishedAt: found.dates.publishedAt || undefined, updatedAt: found.dates.updatedAt || undefined };
     const kindClaim = kindClaimOf(kind, found.kindSettledAt);
+    const lentAt = this.lentAt(found);
     const nearness = { depth, sameness };
     for (const [at, url] of found.urls.entries()) {
       if (found.via === "link" && !this.isNewOrNearer(url, nearness)) continue;
@@ -31,7 +32,8 @@ export class Admission {
         continue;
       }
       // A date from the future must not keep a URL due for ever.
-      const wantedAt = Math.max(FIRST_VISIT_ONLY, Math.min(found.wantedAt[at] ?? 0, found.foundAt));
+      const wish = Math.max(found.wantedAt[at] ?? 0, lentAt && !this.memory.rules.siteOf(url) ? lentAt : 0);
+      const wantedAt = Math.max(FIRST_VISIT_ONLY, Math.min(wish, found.foundAt));
       const askedAt = lane === "news" ? { announcedAt: wantedAt } : lane === "submitted" && { submittedAt: wantedAt };
       this.rows.push({ ...row, wantedAt, ...askedAt, ...dates });
       if (lane === "news" || lane === "submitted") this.urgent[lane].push(url);
@@ -40,6 +42,12 @@ export class Admission {
 
   remember(): void {
     for (const [url, nearness] of this.links) this.memory.links.set(url, nearness);
+  }
+
+  /** When the sitemap or feed that lists these was added. A page may have left with an earlier one, and must come back. */
+  private lentAt({ kind, via, sponsors }: UrlsFound): number {
+    if (kind !== "page" || (via !== "sitemap" && via !== "feed")) return 0;
+    return Math.max(0, ...sponsors.map((url) => this.memory.rules.source(url)?.addedAt ?? 0));
   }
 
   private isNewOrNearer(url: string, now: Nearness): boolean {

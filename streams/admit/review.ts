@@ -46,7 +46,9 @@ async function withdrawalOf(context: Context, rules: CrawlRules, rows: Row[]): P
   const refused = tasks.map((task, at) =>
     pageFetched({ task, outcome: "refused", reason: refusalOf(rows[at], rules) }),
   );
-  return new Output().send(pagesFetched, refused);
+  // So that a review which lets them in again sees that a visit is under way.
+  const leases = tasks.map(({ url, leasedAt }) => ({ url, host: hostOf(url), leasedAt, wantedAt: leasedAt }));
+  return new Output().insert(knownUrlsTable, leases).send(pagesFetched, refused);
 }
 
 /** Brings the crawl list into line after sources were added, moved or removed, or their settings changed. */

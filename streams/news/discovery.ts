@@ -22,7 +22,7 @@ export class Discovery {
       if (!site) continue;
       for (const feed of feeds) {
         const key = `${site.url} ${site.addedAt} ${feed}`;
-        if (originOf(feed) !== originOf(url) || this.seen.get(key)) continue;
+        if (originOf(feed) !== originOf(url) || (feed !== url && this.seen.get(key))) continue;
         bySite.set(site.url, (bySite.get(site.url) ?? new Map()).set(feed, url));
         output.afterwards(() => this.seen.set(key, true));
       }
@@ -35,7 +35,9 @@ export class Discovery {
         WHERE host = ${hostOf(urls[0])} AND kind = ${URL_KINDS.indexOf("feed")}
           AND has(sponsors, ${site}) AND url NOT IN ${urls}`);
       for (const [url, foundOn] of [...named].slice(0, Math.max(0, MOST_FEEDS_A_SITE - others))) {
-        found.push(urlsFoundBy({ via: "feed", kind: "feed", urls: [url], foundOn, depth: 1, sponsors: [site] }));
+        // One that names itself has answered as a feed.
+        const claim = { kind: "feed", kindSettledAt: url === foundOn ? Date.now() : 0 } as const;
+        found.push(urlsFoundBy({ via: "feed", ...claim, urls: [url], foundOn, depth: 1, sponsors: [site] }));
       }
     }
     return found;

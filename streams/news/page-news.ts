@@ -17,9 +17,10 @@ function summaryOf({ description, blocks }: ReadPage): string {
 }
 
 /** Below the first page, a second feed is mostly that of the page's own comments. */
-function feedsShownBy({ task, outcome, contentType }: PageFetched, read?: ReadPage): string[] {
-  // A pinged address is fetched as a page until it has shown itself to be a feed.
-  if (task.lane === "news" && outcome === "unfit" && FEED_TYPE.test(contentType)) return [task.url];
+function feedsShownBy({ task, outcome, contentType }: PageFetched, rules: CrawlRules, read?: ReadPage): string[] {
+  // A pinged address is fetched as a page until it shows itself to be a feed, as is a site's feed that once gave HTML.
+  const wasSitesFeed = task.sponsors.some((url) => url !== task.url && rules.source(url)?.kind === "site");
+  if ((task.lane === "news" || wasSitesFeed) && outcome === "unfit" && FEED_TYPE.test(contentType)) return [task.url];
   const feeds = read?.feeds.filter((url) => !COMMENTS.test(url)) ?? [];
   return task.depth === 0 ? feeds : feeds.slice(0, 1);
 }
@@ -35,7 +36,7 @@ export function tellNews(
 ): void {
   const { task, fetchedAt, restricted } = page;
   const { url, previous } = task;
-  const feeds = feedsShownBy(page, read);
+  const feeds = feedsShownBy(page, rules, read);
   if (feeds.length > 0) output.send(newsHinted, [hintOf({ by: "link", url, feeds })]);
   if (page.outcome === "unchanged" || visit.failures > 0) return;
 

@@ -12,7 +12,7 @@ const NAMED_AS_LIST = /\.(?:xml|gz|rss|atom)$/i;
 /** For a sitemap or feed that could not be read. Many sites redirect one that they lack to a page, which stays a page. */
 export function takeForPage({ task, contentType }: PageFetched, rules: CrawlRules, output: Output): void {
   const { url, kind, previous, leasedAt } = task;
-  const isMeant = rules.source(url)?.kind === kind || NAMED_AS_LIST.test(url);
+  const isMeant = rules.source(url)?.kind === kind || NAMED_AS_LIST.test(new URL(url).pathname);
   const hasWorked = previous?.kind === kind && previous.changedAt > 0;
   if (kind === "page" || isMeant || hasWorked || !rules.siteOf(url) || fileTypeOf(contentType, url) !== "html") return;
   const at = Math.max(Date.now(), leasedAt + 1);

@@ -4,6 +4,8 @@ import { nextInterval, type Rhythm, retryWait } from "./revisit.js";
 export type Finding = Pick<Visit, "status" | "reason"> & Partial<Visit>;
 
 export const INDEXED = "It was fetched and is in the index.";
+/** A URL that was not asked for, as its host was being left alone, waits an hour at most. */
+const MOST_FAILURES_OF_A_HOST = 4;
 
 function blankVisit({ task, fetchedAt, httpStatus, fetchMs }: PageFetched): Visit {
   return {
@@ -75,10 +77,10 @@ export function unchangedVisit(page: PageFetched, previous: Visit, rhythm: Rhyth
 export function failedVisit(page: PageFetched, reason: string, rhythm: Rhythm): Visit {
   const { previous } = page.task;
   const blank = blankVisit(page);
-  // A URL that was never asked for, as its host was being left alone, must not wait longer each time.
+  const failures = (previous?.failures ?? 0) + 1;
   const wasAsked = page.httpStatus > 0 || page.retryAfterSeconds === 0;
-  const failures = Math.max(1, (previous?.failures ?? 0) + Number(wasAsked));
-  const waitSeconds = waitAfter(page, retryWait(failures, page.retryAfterSeconds, rhythm));
+  const ownFailures = wasAsked ? failures : Math.min(failures, MOST_FAILURES_OF_A_HOST);
+  const waitSeconds = waitAfter(page, retryWait(ownFailures, page.retryAfterSeconds, rhythm));
   if (previous?.status !== "indexed" || previous.kind !== blank.kind || blank.kind === "feed")
     return { ...blank, reason, failures, waitSeconds };
   const { visitedAt, crawledAt, httpStatus, depth } = blank;

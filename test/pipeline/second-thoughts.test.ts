@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
+import { rss } from "../news/support.js";
 import { configured, crawled, TOKEN } from "../support/freshet.js";
-import { page, redirectTo } from "../support/pages.js";
+import { generatedSite, page, redirectTo } from "../support/pages.js";
 import { startSite } from "../support/site.js";
+
+const sitemapOf = (path) => `<urlset><url><loc>{origin}${path}</loc></url></urlset>`;
 
 test("a page stays a page when a sitemap or feed redirects to it, or it was named as a feed by mistake", async () => {
   const site = await startSite({
@@ -64,4 +67,36 @@ test("a change to the headers alone is seen", async () => {
   expect(await statusWith({ "content-type": ["text/html", "text/html; charset=latin1"] })).toBe("indexed");
   expect(await freshet.paths("smørbrød")).toEqual(["/"]);
   expect(await statusWith({ ...headers, "x-robots-tag": "noindex" })).toBe("excluded");
+});
+
+test("a feed that first answers with a page, and a sitemap that is named as a site, are read for what they are", async () => {
+  const feedLink = "<link rel=alternate type=application/rss+xml href=/feed/>";
+  const blog = await startSite({ "/": feedLink + page("Home"), "/feed/": page("Back soon"), "/a": page("Alder") });
+  const shop = await startSite({ "/sitemap.xml": sitemapOf("/b"), "/b": page("Birch") });
+  const freshet = await crawled([blog.origin, `${shop.origin}/sitemap.xml`]);
+  expect(await freshet.paths("birch")).toEqual(["/b"]);
+
+  blog.routes["/feed/"] = rss([{ path: "/a", title: "Alder" }]);
+  for (const _ of ["shows its kind", "is read"]) await freshet.refetch(`${blog.origin}/feed/`);
+  expect(await freshet.paths("alder")).toEqual(["/a"]);
+});
+
+test("pages come back when their site is added again at once, or their sitemap is replaced", async () => {
+  const site = await startSite(generatedSite(600));
+  const shop = await startSite({ "/one.xml": sitemapOf("/b"), "/two.xml": sitemapOf("/b"), "/b": page("Birch") });
+  const freshet = await crawled([site.origin]);
+  const { pages_indexed } = await freshet.status();
+  const add = (url, kind) => freshet.must("POST", "/v1/sources", { body: { url, kind } });
+  await freshet.must("DELETE", `/v1/sources?url=${site.origin}`);
+  await expect.poll(async () => (await freshet.status()).lag.admit, { interval: 1, timeout: 30_000 }).toBe(0);
+  await add(site.origin, "site");
+  await add(`${shop.origin}/one.xml`, "sitemap");
+  await freshet.settle();
+  await freshet.must("DELETE", `/v1/sources?url=${shop.origin}/one.xml`);
+  await freshet.settle();
+  expect(await freshet.status()).toMatchObject({ pages_indexed });
+
+  await add(`${shop.origin}/two.xml`, "sitemap");
+  await freshet.settle();
+  expect(await freshet.paths("birch")).toEqual(["/b"]);
 });

@@ -17,6 +17,8 @@ export type DueUrl = Pick<UrlScheduled, "url" | "depth" | "hops" | "sameness" | 
   visitedAt: number;
 };
 
+const WITH_DATES = 1 << 3;
+
 type Place = Pick<DueUrl, "host" | "url">;
 
 export const among = (places: Place[]): Sql =>
@@ -82,8 +84,9 @@ export async function tasksFor(
 
 /** After the clock has been set back, a wish seems older than the last visit, so the lease itself keeps the URL due. */
 export const leasesOf = (tasks: UrlScheduled[]): KnownUrl[] =>
-  tasks.map(({ url, leasedAt, previous }) => ({
+  tasks.map(({ url, kind, dates, leasedAt, previous }) => ({
     ...{ url, host: hostOf(url), leasedAt },
+    leasedAs: (1 << URL_KINDS.indexOf(kind)) | (hasDates({ dates }) ? WITH_DATES : 0),
     wantedAt: previous && previous.visitedAt > Date.now() ? leasedAt : undefined,
   }));
 
