@@ -36,7 +36,8 @@ export class Discovery {
           AND has(sponsors, ${site}) AND url NOT IN ${urls}`);
       for (const [url, foundOn] of [...named].slice(0, Math.max(0, MOST_FEEDS_A_SITE - others))) {
         // One that names itself has answered as a feed.
-        const claim = { kind: "feed", kindSettledAt: url === foundOn ? Date.now() : 0 } as const;
+        const at = url === foundOn ? Date.now() : 0;
+        const claim = { kind: "feed" as const, kindSettledAt: at, wantedAt: [at] };
         found.push(urlsFoundBy({ via: "feed", ...claim, urls: [url], foundOn, depth: 1, sponsors: [site] }));
       }
     }

@@ -18,7 +18,7 @@ test.each([
   ["don’t e-mail", "dont don t email e mail"],
   ["ﬁne ＷＩＤＥ soft\u00adhyphen ΟΔΟΣ", "fine wide softhyphen οδος"],
   ["河水 ｶﾞ", "河水 河 水 ガ"],
-  ["Kowalski¹² m²", "kowalski m2"],
+  ["Kowalski¹² 120m² 10²³", "kowalski 120m2 1023"],
   ["___ _._ ... 🙂", ""],
 ])("the terms of %s", (text, terms) => {
   expect(page("", "", text).terms.replaceAll("\n", " ")).toBe(terms);
@@ -41,6 +41,10 @@ test.each([
   ["fr", "première", "premier"],
   ["pt", "configuração", "configurações"],
   ["pt", "opção", "opções"],
+  ["pt", "cidadão", "cidadãos"],
+  ["pt", "alemão", "alemães"],
+  ["ar", "والدين", "الوالدين"],
+  ["tr", "tatil", "tatilde"],
   ["tr", "okul", "okulları"],
   ["tr", "göz", "gözleri"],
   ["ar", "كتاب", "والكتاب"],

@@ -86,3 +86,22 @@ test("a form of a word that only a removed page had is not suggested after a mer
   await index.writer.settle().then(() => index.searcher.refresh());
   expect(suggestions(index, "ott")).toEqual(["otter"]);
 });
+
+test("restricted pages take no public page's place in suggestions, and add no mark to its snippet", async () => {
+  const secrets = Array.from({ length: 70 }, (_, at) =>
+    page(`https://intranet.test/${at}`, `Report a${at}`, `kaa${at} kab${at} running`, { restricted: true }),
+  );
+  const index = await testIndex([page("1", "Report zebra", "kayak run running", { language: "es" }), ...secrets]);
+  expect([suggestions(index, "Report "), suggestions(index, "ka")]).toEqual([["Report zebra"], ["kayak"]]);
+  expect(index.search("run").hits[0].snippet).toBe("kayak <mark>run</mark> running");
+});
+
+test("a word whose stem is spelled otherwise is completed at every length", async () => {
+  const index = await testIndex([
+    page("1", "", "aktuelle", { language: "de" }),
+    page("2", "", "coração", { language: "pt" }),
+  ]);
+  for (const [word, typed] of Object.entries({ aktuelle: "aktuelle", coração: "coracao" }))
+    for (let length = 2; length < typed.length; length++)
+      expect(suggestions(index, typed.slice(0, length))).toEqual([word]);
+});

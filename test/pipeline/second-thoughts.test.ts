@@ -77,7 +77,7 @@ test("a feed that first answers with a page, and a sitemap that is named as a si
   expect(await freshet.paths("birch")).toEqual(["/b"]);
 
   blog.routes["/feed/"] = rss([{ path: "/a", title: "Alder" }]);
-  for (const _ of ["shows its kind", "is read"]) await freshet.refetch(`${blog.origin}/feed/`);
+  await freshet.refetch(`${blog.origin}/feed/`);
   expect(await freshet.paths("alder")).toEqual(["/a"]);
 });
 

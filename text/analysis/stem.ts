@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { stem as stemEnglish } from "porter2";
 import { fold } from "./fold.js";
-import { RESPELLINGS } from "./respell.js";
+import { respell } from "./respell.js";
 
 const LATIN = /^[a-z]{3,30}$/;
 
@@ -52,7 +52,7 @@ export function stemmerFor(word: string, language: string): string {
 export function stemWith(code: string, word: string): string {
   if (!code) return word;
   if (!stemmers.has(code)) stemmers.set(code, load(`@orama/stemmers/${ALGORITHMS[code][0]}`).stemmer);
-  return fold(stemmers.get(code)?.(RESPELLINGS[code]?.(word) ?? word) || word);
+  return fold(stemmers.get(code)?.(respell(code, word)) || word);
 }
 
 /** The stem of a folded word, as a page in `language` has it. */

@@ -68,9 +68,12 @@ function startsPiece(at: number): boolean {
   return before === LOWER || before === DIGIT;
 }
 
-/** A raised digit is part of m², but after a word it is a footnote's mark. */
+const followsWord = (start: number, at: number): boolean =>
+  at - start >= 3 && !((classAt(at - 1) | classAt(at - 2) | classAt(at - 3)) & (DIGIT | RAISED));
+
+/** A raised digit is part of 50m² and 10²³, but after a word it is a footnote's mark. */
 const goesOn = (next: number, start: number, at: number): boolean =>
-  next === JOINER ? (classAt(at + 1) & LETTER) !== 0 : next === RAISED && at - start < 3;
+  next === JOINER ? (classAt(at + 1) & LETTER) !== 0 : next === RAISED && !followsWord(start, at);
 
 /** The places of a text's terms, in order. */
 class Spans {

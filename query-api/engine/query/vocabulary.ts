@@ -95,7 +95,7 @@ export class Vocabulary {
     const counts = [...pagesByTerm.values()];
     return {
       lists,
-      hashes: Array.from(pagesByTerm.keys(), hashOfTerm),
+      hashes: [...pagesByTerm].flatMap(([term, count]) => (count > 0 ? hashOfTerm(term) : [])),
       pages: counts.reduce((most, count) => Math.max(most, count)),
       pagesAsTyped: pagesByTerm.get(typed) ?? 0,
       frequency: counts.reduce((sum, count) => sum + count) || TRACE,

@@ -1,6 +1,8 @@
 import { fold } from "../../../text/analysis/fold.js";
+import { respell } from "../../../text/analysis/respell.js";
 import { unitsOf, wordsOf } from "../../../text/analysis/words.js";
 import type { Vocabulary } from "../query/vocabulary.js";
+import type { Dictionary } from "../storage/dictionary.js";
 import { stemPrefix, termOfKey, titleKey, toBinary } from "../storage/keys.js";
 import { popularityOf } from "../storage/sketch.js";
 import type { Hit } from "../types.js";
@@ -9,40 +11,61 @@ const MAX_CHARACTERS = 200;
 /** How many titles and words are looked at in each segment. */
 const TITLES_READ = 64;
 const WORDS_READ = 24;
+/** Removed and restricted pages may have taken all those places, and then this many times as much is looked at. */
+const WIDER = 32;
+const ENOUGH = 8;
+
+function widening<Found>(read: (breadth: number) => Found[]): Found[] {
+  const found = read(1);
+  return found.length >= ENOUGH ? found : read(WIDER);
+}
 
 /** Titles that start with what was typed: the best known first, and then the shortest. */
 function titlesFor(q: string, { table, audience }: Vocabulary): string[] {
   const prefix = titleKey(wordsOf(q));
-  return [...new Set(table.slotsUnder(prefix, TITLES_READ))]
-    .filter((slot) => table.access[slot] >= audience)
+  const visibleAt = (breadth: number) =>
+    [...new Set(table.slotsUnder(prefix, TITLES_READ * breadth))].filter((slot) => table.access[slot] >= audience);
+  return widening(visibleAt)
     .sort((a, b) => table.standing[b] - table.standing[a] || table.id[a] - table.id[b])
     .slice(0, TITLES_READ)
     .map((slot) => table.stored(slot).title);
 }
 
-/** The index's words that start with a folded prefix, the commonest first. */
-function wordsFor(prefix: string, vocabulary: Vocabulary): string[] {
-  const terms = new Set<string>();
-  for (const { dictionary } of vocabulary.segments) {
-    const byPopularity: number[][] = Array.from({ length: 32 }, () => []);
-    dictionary.sift(toBinary(prefix), (sketch, ordinal) => {
-      const peers = byPopularity[popularityOf(sketch)];
-      if (peers.length < WORDS_READ) peers.push(ordinal);
-    });
-    for (const ordinal of byPopularity.reverse().flat().slice(0, WORDS_READ))
-      terms.add(termOfKey(dictionary.keyAt(ordinal)));
-    // Keys start with the stem, and "runni" has already gone past that of "running".
-    for (let length = 2; length < prefix.length; length++) {
-      for (const ending of ["", "e", "i"]) {
-        for (const { keys } of dictionary.withPrefix(stemPrefix(prefix.slice(0, length) + ending)))
-          for (const key of keys) terms.add(termOfKey(key));
-      }
+function commonestUnder(start: string, most: number, dictionary: Dictionary): string[] {
+  const byPopularity: number[][] = Array.from({ length: 32 }, () => []);
+  dictionary.sift(toBinary(start), (sketch, ordinal) => {
+    const peers = byPopularity[popularityOf(sketch)];
+    if (peers.length < most) peers.push(ordinal);
+  });
+  const ordinals = byPopularity.reverse().flat().slice(0, most);
+  return ordinals.map((ordinal) => dictionary.keyAt(ordinal));
+}
+
+/** Keys start with the stem, and "runni" has already gone past that of "running". */
+function keysOfStemsIn(start: string, dictionary: Dictionary): string[] {
+  const found: string[] = [];
+  for (let length = 2; length < start.length; length++) {
+    for (const ending of ["", "e", "i", "o"]) {
+      for (const { keys } of dictionary.withPrefix(stemPrefix(start.slice(0, length) + ending))) found.push(...keys);
     }
   }
-  return [...terms]
-    .filter((term) => fold(term).startsWith(prefix))
-    .map((term) => ({ term, pages: vocabulary.pagesWith(term) }))
-    .filter(({ pages }) => pages > 0)
+  return found;
+}
+
+/** The index's words that start with a folded prefix, the commonest first. */
+function wordsFor(prefix: string, vocabulary: Vocabulary): string[] {
+  const starts = [...new Set([prefix, ...vocabulary.languages.map((language) => fold(respell(language, prefix)))])];
+  const keysBy = (read: (start: string, dictionary: Dictionary) => string[]) =>
+    vocabulary.segments.flatMap(({ dictionary }) => starts.flatMap((start) => read(start, dictionary)));
+  const passed = keysBy(keysOfStemsIn);
+  const visibleAt = (breadth: number) => {
+    const keys = [...passed, ...keysBy((start, dictionary) => commonestUnder(start, WORDS_READ * breadth, dictionary))];
+    return [...new Set(keys.map(termOfKey))]
+      .filter((term) => fold(term).startsWith(prefix))
+      .map((term) => ({ term, pages: vocabulary.pagesWith(term) }))
+      .filter(({ pages }) => pages > 0);
+  };
+  return widening(visibleAt)
     .sort((a, b) => b.pages - a.pages || (a.term < b.term ? -1 : 1))
     .map(({ term }) => term);
 }
