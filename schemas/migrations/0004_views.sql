@@ -52,7 +52,8 @@ CREATE OR REPLACE VIEW freshet.url_states AS
 SELECT
   k.url AS url,
   toString(k.host) AS host,
-  ['page', 'sitemap', 'feed'][k.kind + 1] AS kind,
+  -- On shards, the table's alias of this name would clash with it.
+  ['page', 'sitemap', 'feed'][k.kindClaim % 4 + 1] AS kind,
   multiIf(
     v.visitedAt = 0, if(k.wantedAt > 0, 'queued', 'excluded'),
     v.status = 'indexed' AND s.duplicateOf != '', 'duplicate',
@@ -70,7 +71,7 @@ SELECT
   nullIf(v.httpStatus, 0) AS http_status,
   if(v.visitedAt = 0, 'unknown', toString(v.robots)) AS robots,
   nullIf(v.checksum, '') AS checksum,
-  if(v.status = 'indexed' AND k.kind = 0, if(s.url = '', 1, s.authority), NULL) AS rank,
+  if(v.status = 'indexed' AND kind = 'page', if(s.url = '', 1, s.authority), NULL) AS rank,
   nullIf(toString(v.language), '') AS language,
   nullIf(toString(v.country), '') AS country,
   v.failures AS failures,
