@@ -88,9 +88,10 @@ function failureOf(error: unknown): Failure {
   if (error instanceof TooLarge) return { failure: "too_large", reason: message };
   if (error instanceof Timeout) return { failure: "timeout", reason: message };
   if (/TIME(?:D?)OUT/.test(code)) return { failure: "timeout", reason: "the connection timed out" };
-  if (/SELF_SIGNED|ISSUER_CERT|LEAF_SIGNATURE/.test(code))
-    return { failure: "network", reason: `its certificate is not valid: ${message}. ${OWN_AUTHORITY}` };
-  if (/CERT|SIGNATURE/.test(code)) return { failure: "network", reason: `its certificate is not valid: ${message}` };
+  if (/CERT|SIGNATURE/.test(code)) {
+    const remedy = /SELF_SIGNED|ISSUER_CERT|LEAF_SIGNATURE/.test(code) ? `. ${OWN_AUTHORITY}` : "";
+    return { failure: "network", reason: `its certificate is not valid: ${message}${remedy}` };
+  }
   if (code.startsWith("ERR_SSL")) return { failure: "network", reason: `the TLS handshake failed (${code})` };
   return { failure: "network", reason: NETWORK_REASONS[code] ?? message };
 }

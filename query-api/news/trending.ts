@@ -8,7 +8,6 @@ import { countBefore, type Shelf, type Word } from "./shelf.js";
 const STORIES_READ = 500;
 const WORDS_TRIED = 150;
 
-const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
 /** Japanese writes its endings and particles in these. */
 const GRAMMAR = /^\p{sc=Hiragana}/u;
 
@@ -18,6 +17,7 @@ function spellingOf({ text, stories }: Word): string | undefined {
   const runs = `${title} ${summary}`.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
   const isIt = (spelling: string) => topicWordOf(wordsOf(spelling)[0] ?? "") === text;
   if (!unitsOf(text)[0]?.unspaced) return runs.find(isIt) ?? text;
+  const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
   const words = runs.flatMap((run) => (run.includes(text) ? [...segmenter.segment(run)] : []));
   return words.map(({ segment }) => segment).find((word) => isIt(word) && !GRAMMAR.test(word));
 }

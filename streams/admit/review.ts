@@ -10,7 +10,7 @@ import { type KnownUrl, knownUrlsTable, type Source, sourcesTable } from "../../
 import { crawlChanged, pagesFetched, reindexSteps } from "../../schemas/topics.js";
 import type { Context } from "../../web/scope/context.js";
 import type { CrawlRules } from "../../web/scope/crawl-rules.js";
-import { type DueUrl, tasksFor, visitsOf } from "../../web/scope/lease.js";
+import { type DueUrl, leasesOf, tasksFor, visitsOf } from "../../web/scope/lease.js";
 import { readingIn, UNREVIEWED } from "../../web/scope/rule-book.js";
 import { hostOf } from "../../web/url.js";
 import { Admission, FIRST_VISIT_ONLY } from "./admission.js";
@@ -21,16 +21,16 @@ const WITHDRAWN_AT_ONCE = 2000;
 /** The depth of an imported page that no link has led to. */
 const NEVER_FOUND = 65535;
 
-type Row = DueUrl & { leasedAt: number; nextVisitAt: number };
+type Row = DueUrl & { leasedAt: number; nextVisitAt: number; refusal?: string };
 
 const placeOf = ({ depth }: Row) => (depth === NEVER_FOUND ? { depth: 1, hops: 0, sameness: 0 } : {});
 const afterAllVisits = ({ visitedAt, leasedAt }: Row) => Math.max(Date.now(), visitedAt + 1, leasedAt + 1);
 const refusalOf = (row: Row, rules: CrawlRules) =>
   rules.refusalOf({ ...row, ...placeOf(row), kind: URL_KINDS[row.kind] });
 
-function afterReview(row: Row, rules: CrawlRules): KnownUrl | undefined {
+function afterReview(row: Row): KnownUrl | undefined {
   const { url, host, wantedAt, leasedAt, visitedAt, nextVisitAt } = row;
-  const isAllowed = refusalOf(row, rules) === undefined;
+  const isAllowed = row.refusal === undefined;
   const again = { url, host, ...placeOf(row), wantedAt: afterAllVisits(row) };
   // A visit under way goes by the old rules.
   const isDueAtLease = wantedAt > visitedAt || (nextVisitAt > 0 && nextVisitAt <= leasedAt);
@@ -43,11 +43,9 @@ function afterReview(row: Row, rules: CrawlRules): KnownUrl | undefined {
 async function withdrawalOf(context: Context, rules: CrawlRules, rows: Row[]): Promise<Output> {
   const due = rows.map((row) => ({ ...row, wantedAt: afterAllVisits(row) }));
   const tasks = await tasksFor(context, rules, due, await visitsOf(context.database, due));
-  const refused = tasks.map((task, at) =>
-    pageFetched({ task, outcome: "refused", reason: refusalOf(rows[at], rules) }),
-  );
+  const refused = tasks.map((task, at) => pageFetched({ task, outcome: "refused", reason: rows[at].refusal }));
   // So that a review which lets them in again sees that a visit is under way.
-  const leases = tasks.map(({ url, leasedAt }) => ({ url, host: hostOf(url), leasedAt, wantedAt: leasedAt }));
+  const leases = leasesOf(tasks).map((lease) => ({ ...lease, wantedAt: lease.leasedAt }));
   return new Output().insert(knownUrlsTable, leases).send(pagesFetched, refused);
 }
 
@@ -66,10 +64,11 @@ export async function* review(context: Context, urls: string[]): AsyncGenerator<
     const rows = await database.rows<Row>(sql`
       SELECT url, host, kind, depth, hops, sameness, sponsors, wantedAt, leasedAt, visitedAt, nextVisitAt, dates, 0 AS lane
       FROM freshet.frontier WHERE ${range}`);
-    const ways = groupBy(rows, (row) => (row.nextVisitAt > 0 && refusalOf(row, rules) ? "out" : "on"));
+    for (const row of rows) row.refusal = refusalOf(row, rules);
+    const ways = groupBy(rows, (row) => (row.nextVisitAt > 0 && row.refusal ? "out" : "on"));
     for (const some of batchesOf(ways.get("out") ?? [], WITHDRAWN_AT_ONCE, () => 1))
       yield await withdrawalOf(context, rules, some);
-    yield changed(ways.get("on")?.flatMap((row) => afterReview(row, rules) ?? []) ?? []);
+    yield changed(ways.get("on")?.flatMap((row) => afterReview(row) ?? []) ?? []);
   }
   const scopes = sites.filter(({ removed }) => !removed).map(({ scope }) => scope);
   if (scopes.length > 0) yield changed(await linkedButUnknown(database, rules, scopes));

@@ -50,10 +50,10 @@ export function statementsOf({ metadata }: Outline): Statements {
   const things = metadata.jsonLd.flatMap(thingsIn);
   const articles = things.filter((thing) => ARTICLE_TYPE.test(typeOf(thing)));
   const pages = things.filter((thing) => !OTHER_THING.test(typeOf(thing)));
-  const isDated = PUBLISHED_META.some((name) => metadata.meta.has(name));
+  const isArticle = articles.length > 0 || /article/i.test(metadata.first("og:type"));
   return {
-    isArticle: articles.length > 0 || /article/i.test(metadata.first("og:type")),
-    isStory: articles.length > 0 || (isDated && /article/i.test(metadata.first("og:type"))),
+    isArticle,
+    isStory: isArticle && (articles.length > 0 || PUBLISHED_META.some((name) => metadata.meta.has(name))),
     dates: [
       ...articles.map((thing) => thing.datePublished),
       ...PUBLISHED_META.map((name) => metadata.meta.get(name)),
