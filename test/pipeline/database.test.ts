@@ -14,6 +14,9 @@ test.each([
   const table = { name: "slow", shape };
   await expect(database.insert(table, [{ n: 1 }])).rejects.toBeInstanceOf(Unavailable);
   await expect.poll(() => database.rows(sql`SELECT n FROM slow`), { timeout: 60_000 }).toEqual([{ n: 1 }]);
+  // The row shows before the insert has ended, and closing does not wait for a statement that was given up.
+  const running = sql`SELECT query FROM system.processes WHERE query_kind = 'Insert'`;
+  await expect.poll(() => database.rows(running), { timeout: 60_000 }).toEqual([]);
 });
 
 test("a query that does not return in time is given up, and the next one is answered", async () => {
