@@ -3,6 +3,7 @@ import { Freshet, FreshetError } from "../client/api.js";
 import { messageOf, UserError } from "../platform/errors.js";
 import { type Control, DataFolder, FolderInUse } from "./data-folder.js";
 import type { AskOptions } from "./options.js";
+import { givenAdminToken, givenSearchToken } from "./tokens.js";
 
 const STARTING_PATIENCE_MS = 30_000;
 const ANSWER_PATIENCE_MS = 300_000;
@@ -50,7 +51,7 @@ async function toOwnNode(
 /** Reaches the process that has the data folder open or, if there is none, becomes it for as long as the command runs. */
 export async function connect(options: AskOptions, needs: Needs = {}): Promise<Connection> {
   if (options.server) {
-    const token = process.env.FRESHET_ADMIN_TOKEN ?? process.env.FRESHET_SEARCH_TOKEN ?? "";
+    const token = givenAdminToken() ?? givenSearchToken() ?? "";
     return toOther({ url: options.server.replace(/\/+$/, ""), token });
   }
   const folder = new DataFolder(options.data);

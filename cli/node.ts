@@ -12,6 +12,7 @@ import type { Settings } from "../schemas/settings/settings.js";
 import { type Control, type DataFolder, newToken } from "./data-folder.js";
 import type { Pipeline } from "./pipeline.js";
 import { originOfIndex, serversNamed } from "./servers.js";
+import { givenAdminToken, givenSearchToken } from "./tokens.js";
 
 const START_PATIENCE_MS = 20_000;
 
@@ -120,11 +121,11 @@ export class Node {
 
   private startApiThread(controlToken: string) {
     const { folder, settings } = this.plan;
-    const admin = [process.env.FRESHET_ADMIN_TOKEN || folder.adminToken(), controlToken];
+    const admin = [givenAdminToken() ?? folder.adminToken(), controlToken];
     const workerData: ApiThreadData = {
       folder: folder.folder("serving-index"),
       settings,
-      tokens: { admin, search: process.env.FRESHET_SEARCH_TOKEN || undefined },
+      tokens: { admin, search: givenSearchToken() },
       slice: this.plan.slice,
       servesRegistry: this.servers.registry === undefined,
       main: this.calls.port2,

@@ -12,6 +12,7 @@ import type { ListenOptions } from "../options.js";
 import { watchUntilIdle } from "../output/progress.js";
 import { counted, print } from "../output/text.js";
 import { startNode } from "../start-node.js";
+import { givenAdminToken } from "../tokens.js";
 
 /** With these, the demo's pages would end up in somebody's real stores. */
 const STORE_VARIABLES = ["FRESHET_KAFKA_BROKERS", "FRESHET_SCHEMA_REGISTRY_URL", "FRESHET_CLICKHOUSE_URL"];
@@ -45,7 +46,7 @@ export async function demo({ breakAfter, ...listen }: ListenOptions & { breakAft
   print(`Freshet is at ${url}`);
   print(`It has crawled ${counted(pages_indexed, "page")} about a river. Try "how do otters fish".`);
   print(`Then search for "weir", and watch: in ${breakAfter} seconds a story breaks.`);
-  if (!process.env.FRESHET_ADMIN_TOKEN) print(`The operator's token is in ${folder.tokenFile}`);
+  if (!givenAdminToken()) print(`The operator's token is in ${folder.tokenFile}`);
   print("Ctrl-C stops the demo and removes its data.");
   await Promise.all([untilStopped(), breakStory(papers, pipeline.operations, breakAfter * 1000)]);
 }

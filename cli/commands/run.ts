@@ -10,6 +10,7 @@ import type { CrawlOptions, ListenOptions } from "../options.js";
 import { print } from "../output/text.js";
 import { requireCluster } from "../servers.js";
 import { settingsFor } from "../settings-file.js";
+import { givenAdminToken, givenSearchToken } from "../tokens.js";
 
 export type RunOptions = CrawlOptions & ListenOptions & { api?: string; slice?: number; hasPort: boolean };
 
@@ -25,7 +26,7 @@ async function runFront(options: RunOptions, { api: settings, log_level }: Setti
     throw new UserError("web needs the address of the search API, as in --api http://127.0.0.1:8380");
   }
   const { createFront } = await import("../../query-api/tiers/front.js");
-  const searchToken = process.env.FRESHET_SEARCH_TOKEN || undefined;
+  const searchToken = givenSearchToken();
   return serve(await createFront({ api, searchToken, settings, logger: createLogger(log_level) }), options);
 }
 
@@ -52,7 +53,7 @@ function sliceOf({ slice: number }: RunOptions, { cluster }: Settings): Slice | 
   if (number === undefined) return undefined;
   const count = cluster.slices.length;
   if (number > count) throw new UserError(`there is no slice ${number}: cluster.slices lists ${count} addresses`);
-  if (!process.env.FRESHET_ADMIN_TOKEN) throw new UserError("slices need the same FRESHET_ADMIN_TOKEN on every node");
+  if (!givenAdminToken()) throw new UserError("slices need the same FRESHET_ADMIN_TOKEN on every node");
   return { number, count };
 }
 

@@ -4,12 +4,13 @@ import { untilStopped } from "../lifecycle.js";
 import type { CrawlOptions, ListenOptions } from "../options.js";
 import { print } from "../output/text.js";
 import { startNode } from "../start-node.js";
+import { givenAdminToken } from "../tokens.js";
 
 export async function start(urls: string[], options: CrawlOptions & ListenOptions): Promise<void> {
   const folder = new DataFolder(options.data);
   const node = await startNode(options, { folder, stages: () => true, serves: true, listen: options, sites: urls });
   print(`Freshet is at ${node.url}`);
-  if (!process.env.FRESHET_ADMIN_TOKEN) print(`The operator's token is in ${folder.tokenFile}`);
+  if (!givenAdminToken()) print(`The operator's token is in ${folder.tokenFile}`);
   await untilStopped();
 }
 

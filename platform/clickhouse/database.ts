@@ -1,8 +1,7 @@
 import type { ClickHouseClient } from "@clickhouse/client";
-import { ClickHouseError } from "@clickhouse/client";
 import type { AvroTable, Table } from "../../schemas/tables.js";
-import { messageOf, Unavailable } from "../errors.js";
 import { avroFile } from "./avro-file.js";
+import { translated } from "./faults.js";
 import type { Sql } from "./sql.js";
 
 /** Lends a client for one statement: of the embedded engine, or of a server. */
@@ -26,16 +25,6 @@ export const SESSION_SETTINGS = {
   output_format_parallel_formatting: 0,
   session_timezone: "UTC",
 } as const;
-
-const BAD_DATA =
-  /^(AVRO|CANNOT_PARSE|INCORRECT_DATA|UNKNOWN_ELEMENT_OF_ENUM|SIZES_OF_ARRAYS|TYPE_MISMATCH|ARGUMENT_OUT)/;
-
-/** Only rows that can never go in are the caller's fault. Anything else is worth waiting out. */
-const translated = <T>(statement: Promise<T>): Promise<T> =>
-  statement.catch((error) => {
-    if (error instanceof ClickHouseError && BAD_DATA.test(error.type ?? "")) throw error;
-    throw new Unavailable(`ClickHouse: ${messageOf(error)}`, { cause: error });
-  });
 
 export class Database {
   private readonly inserts = new Map<Table, number>();

@@ -81,13 +81,19 @@ export async function embeddedConnections(path: string, { insertMs, otherMs } = 
     const query = `INSERT INTO ${table} FROM INFILE '/dev/fd/${file.fd}' FORMAT Avro`;
     await lend((client) => client.command({ query })).finally(() => file.close());
   }
-  const within = <T>(timeout: number, work: () => Promise<T>) => queue.add(work, { timeout, throwOnTimeout: true });
+  let isClosed = false;
+  async function within<T>(timeout: number, work: () => Promise<T>): Promise<T> {
+    // A new connection would start the engine again.
+    if (isClosed) throw new Error("it has been closed");
+    return queue.add(work, { timeout, throwOnTimeout: true });
+  }
   return {
     use: (work, rows) => within(rows ? insertMs + MORE_MS.aRow * rows : otherMs, () => lend(work)),
     isExclusive: true,
     insertAvro: (table, avro) =>
       within(insertMs + (MORE_MS.aMegabyte * bytesIn(avro)) / 2 ** 20, () => insertThroughFile(table, avro)),
     async close() {
+      isClosed = true;
       await queue.onIdle();
       await Promise.all(free.splice(0).map((client) => client.close()));
       engine.close();

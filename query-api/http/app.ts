@@ -3,7 +3,7 @@ import express, { type ErrorRequestHandler, type Request, type Response } from "
 import { pushRoutes } from "../news/push/routes.js";
 import { atomRoute } from "../news/routes.js";
 import { pageRoutes } from "../pages/routes.js";
-import type { AppContext } from "./context.js";
+import { type AppContext, hasOperator } from "./context.js";
 import { createMetrics } from "./metrics.js";
 import { Problem } from "./problem.js";
 import { type Route, route } from "./route.js";
@@ -35,7 +35,7 @@ export function createApp(context: AppContext & Extensions): RequestListener {
     ...operatorRoutes(context),
     ...(context.routes ?? []),
     ...serviceRoutes(context, metrics, () => routes),
-  ];
+  ].filter(({ access }) => access !== "admin" || hasOperator(context));
   routes.push(...routes.filter(({ crossOrigin }) => crossOrigin).map(preflight));
   const { handler, guard, refuse, isProxy } = createServing(context, metrics);
   const handlers = routes.map(handler);
@@ -72,7 +72,7 @@ const unmatched = (routes: Route[]) =>
     handle({ request, response }) {
       const at = (path: string) => routes.filter((each) => each.path === path);
       // A page's relative addresses would break under a trailing slash.
-      if (request.path.endsWith("/") && at(request.path.slice(0, -1)).length > 0) {
+      if (/[^/]\/$/.test(request.path) && at(request.path.slice(0, -1)).length > 0) {
         return response.redirect(308, request.url.replace(/^[^?]*(\/[^/?]+)\//, "..$1"));
       }
       const methods = at(request.path).map(({ method }) => method.toUpperCase());

@@ -21,3 +21,6 @@ export interface AppContext {
   logger: Logger;
   isReady(): boolean;
 }
+
+/** False for a web front, which has no stores to operate. */
+export const hasOperator = ({ tokens }: AppContext): boolean => tokens.admin.length > 0;

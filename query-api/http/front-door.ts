@@ -24,6 +24,7 @@ const FORWARDING_HEADERS = [
   "x-forwarded-proto",
   "via",
 ];
+const WRONG_TOKENS_A_MINUTE = 60;
 const LOOPBACK = /^(::1$|(::ffff:)?127\.)/;
 
 const family = (address: string) => (isIP(address) === 6 ? "ipv6" : "ipv4");
@@ -60,6 +61,7 @@ export function createFrontDoor({ settings, tokens, logger }: AppContext) {
   const isUnlimited = networkMatcher(settings.unlimited);
   const countRequest = rateLimit(settings.requests_per_minute, "requests");
   const countSubmission = rateLimit(settings.submissions_per_minute, "submissions");
+  const countGuess = rateLimit(WRONG_TOKENS_A_MINUTE, "wrong tokens");
   let warned = false;
 
   function tokenOf(authorization: string | undefined): Caller["token"] {
@@ -101,12 +103,14 @@ export function createFrontDoor({ settings, tokens, logger }: AppContext) {
       };
     },
 
-    /** Throws the refusal. A wrong token is counted before it is refused, so that guessing is slow. */
+    /** Throws the refusal. */
     admit({ address, token, local }: Caller, { access, submits }: Partial<Route>, response: Response): void {
       if (access === "probe") return;
       if (isBlocked(address) || (settings.allow.length > 0 && !local && !isAllowed(address))) {
         throw new Problem(403, "Requests from your address are not allowed.");
       }
+      // Past the limit the right token is refused too, or the answer would still tell a right guess from a wrong one.
+      if (token !== "none" && !local && !isUnlimited(address)) countGuess(address, token === "wrong");
       if (token !== "admin" && (settings.limit_loopback || !local) && !isUnlimited(address)) {
         countRequest(address);
         if (submits) countSubmission(address);

@@ -1,6 +1,6 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { Status } from "../operations.js";
-import type { AppContext } from "./context.js";
+import { type AppContext, hasOperator } from "./context.js";
 import { recent } from "./recent.js";
 
 type Sample = [value: number, label?: string];
@@ -17,20 +17,21 @@ const PIPELINE_METRICS: [string, string, string | undefined, (status: Status) =>
 ];
 
 /** A registry made for each scrape, so that figures which cannot be read are absent, not stale. */
-function stateMetrics(ready: boolean, status: Status | undefined): Registry {
+function stateMetrics(context: AppContext, status: Status | undefined): Registry {
   const registry = new Registry();
   const add = (name: string, help: string, label: string | undefined, samples: Sample[]) => {
     const options = { name: `freshet_${name}`, help, labelNames: label ? [label] : [], registers: [registry] };
     const metric = name.endsWith("_total") ? new Counter(options) : new Gauge(options);
     for (const [value, of] of samples) metric.inc(label ? { [label]: of } : {}, value);
   };
-  add("ready", "1 when this node can answer searches.", undefined, [[Number(ready)]]);
-  add("stores_up", "1 when the log and ClickHouse answered in time.", undefined, [[status ? 1 : 0]]);
+  add("ready", "1 when this node can answer searches.", undefined, [[Number(context.isReady())]]);
+  if (hasOperator(context))
+    add("stores_up", "1 when the log and ClickHouse answered in time.", undefined, [[status ? 1 : 0]]);
   if (status) for (const [name, help, label, read] of PIPELINE_METRICS) add(name, help, label, read(status));
   return registry;
 }
 
-export function createMetrics({ operations, isReady }: AppContext) {
+export function createMetrics(context: AppContext) {
   const registry = new Registry();
   const durations = new Histogram({
     name: "freshet_http_request_duration_seconds",
@@ -39,7 +40,7 @@ export function createMetrics({ operations, isReady }: AppContext) {
     buckets: [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5, 10],
     registers: [registry],
   });
-  const status = recent(1000, () => operations.status());
+  const status = recent(1000, () => context.operations.status());
   let watchingProcess = false;
   return {
     observe: (route: string, status: number, ms: number) => durations.observe({ route, status }, ms / 1000),
@@ -47,7 +48,7 @@ export function createMetrics({ operations, isReady }: AppContext) {
       // These sample the event loop on a timer, which a node that nobody scrapes need not pay for.
       if (!watchingProcess) collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
       watchingProcess = true;
-      return Registry.merge([stateMetrics(isReady(), await status()), registry]).metrics();
+      return Registry.merge([stateMetrics(context, await status()), registry]).metrics();
     },
   };
 }

@@ -54,6 +54,8 @@ export function describeApi(routes: Route[]): object {
     {
       openapi: "3.1.0",
       info: { title: "Freshet", version, description },
+      // Relative to this document, so that it holds under a proxy's path.
+      servers: [{ url: "." }],
       components: { securitySchemes: { token: { type: "http", scheme: "bearer" } } },
       paths,
     },

@@ -37,7 +37,11 @@ const filter = (pattern: RegExp, error: string, normalize: (text: string) => str
 const moment = (intoDayMs: number) =>
   z
     .union(
-      [z.literal(""), z.iso.date(), z.iso.datetime({ offset: true, local: true })],
+      [
+        z.literal(""),
+        z.iso.date(),
+        ...[undefined, -1].map((precision) => z.iso.datetime({ offset: true, local: true, precision })),
+      ],
       "expected a date such as 2026-03-31, or a time such as 2026-03-31T08:00:00Z",
     )
     .transform((text) => {
@@ -63,11 +67,14 @@ export const SearchParameters = z.object({
     code.toUpperCase(),
   ).describe("Only pages for this country or for everywhere."),
   site: filter(/^[\s\S]{0,300}$/, "expected a host name", (site) => site.trim()).describe(
-    "Only this host, and only this port if one is given.",
+    "Only this host, and only this port and path if they are given.",
   ),
   from: moment(0).describe("Published at or after this time."),
   to: moment(DAY_MS - 1).describe("Published at or before this time. A date includes its whole day."),
-  sort: z.enum(["relevance", "date"]).optional(),
+  sort: z
+    .enum(["relevance", "date", ""])
+    .transform((order) => order || undefined)
+    .optional(),
   explain: flag.describe("Add each score's explanation."),
   facets: flag.describe("Count the matches by site and by language."),
   verbatim: flag.describe("Search for the words as typed, with no correction."),

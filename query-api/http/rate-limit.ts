@@ -21,7 +21,8 @@ export function rateLimit(perMinute: number, what: string) {
   // Keeps a client from choosing an address that is counted with somebody else's.
   const salt = randomUUID();
   const costMs = MINUTE_MS / perMinute;
-  return (address: string): void => {
+  /** Throws if the client has no allowance left, even for something that is not `counted` against it. */
+  return (address: string, counted = true): void => {
     const digest = hash("sha256", salt + clientOf(address), "buffer");
     const slots = [0, 4].map((at) => digest.readUInt32LE(at) % fullAt.length);
     // Unmoved by a change of the date.
@@ -31,6 +32,6 @@ export function rateLimit(perMinute: number, what: string) {
       const seconds = Math.ceil((owedMs - MINUTE_MS) / 1000);
       throw tryLater(429, `The limit is ${perMinute} ${what} a minute. Try again in ${seconds} s.`, seconds);
     }
-    for (const slot of slots) fullAt[slot] = Math.max(fullAt[slot], now + owedMs);
+    if (counted) for (const slot of slots) fullAt[slot] = Math.max(fullAt[slot], now + owedMs);
   };
 }

@@ -57,7 +57,9 @@ export function createServing(context: AppContext, metrics: Metrics): Serving {
     async function answer(request: Request, response: Response, caller: Caller) {
       const { origin } = request.headers;
       if (route.crossOrigin && origin && (await allowsOrigin(origin)))
-        response.setHeader("Access-Control-Allow-Origin", origin);
+        response
+          .setHeader("Access-Control-Allow-Origin", origin)
+          .setHeader("Access-Control-Expose-Headers", "Retry-After");
       door.admit(caller, route, response);
       const query = route.query && validate(route.query, queryOf(request.url), "query");
       const body = readBody && (await readBody(request, response, caller));

@@ -6,6 +6,7 @@ import { integer, SearchParameters } from "../http/parameters.js";
 import { type Route, route } from "../http/route.js";
 import type { Searcher } from "../http/searcher.js";
 import { publicAddress } from "../pages/layout.js";
+import { parametersOf } from "../pages/search-state.js";
 import { atomOf } from "./atom.js";
 import type { NewsDesk } from "./desk.js";
 
@@ -46,11 +47,13 @@ export const atomRoute = ({ settings }: AppContext, search: Searcher): Route =>
     type: "application/atom+xml; charset=utf-8",
     query: SearchParameters,
     async handle({ query, caller, request }) {
+      // People follow a word before any page has it, so it must not be taken for a typo.
+      const { q, site, lang, country, from, to, sort = "date", verbatim = true } = query;
       // A reader that polls is not somebody searching, so it is given no address to count.
-      const { hits } = decoded(await search({ sort: "date", ...query, privileged: caller.privileged }));
+      const { hits } = decoded(await search({ ...query, sort, verbatim, privileged: caller.privileged }));
       const base = publicAddress(request, settings).slice(0, -1);
-      const page = `${base}/?${new URLSearchParams({ q: query.q })}`;
+      const page = `${base}/?${new URLSearchParams(parametersOf({ q, site, lang, country, from, to, page: 1 }))}`;
       const { title } = settings;
-      return atomOf({ title: `${query.q} - ${title}`, author: title, self: base + request.url, page }, hits);
+      return atomOf({ title: `${q} - ${title}`, author: title, self: base + request.url, page }, hits);
     },
   });

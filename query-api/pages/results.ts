@@ -89,10 +89,10 @@ function paging(state: SearchState, total: number): Content {
 }
 
 /** Only dated pages make a feed. */
-const feedLink = ({ q, site, lang, country }: SearchState, hits: Hit[]): Content =>
+const feedLink = ({ q, site, lang, country, from, to }: SearchState, hits: Hit[]): Content =>
   hits.some(({ published_at }) => published_at) &&
   html`<p class="aside follow"><a type="application/atom+xml"
-    href="v1/search.atom?${new URLSearchParams(parametersOf({ q, site, lang, country, page: 1 })).toString()}">Follow this search as a feed</a></p>`;
+    href="v1/search.atom?${new URLSearchParams(parametersOf({ q, site, lang, country, from, to, page: 1 })).toString()}">Follow this search as a feed</a></p>`;
 
 function nothingFound(state: SearchState, total: number, filtered: boolean): Html {
   if (total > 0) {

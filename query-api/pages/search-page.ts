@@ -8,7 +8,7 @@ import { type Content, type Html, html } from "./html.js";
 import { latestNews, STORIES_SHOWN } from "./latest-news.js";
 import { logo, type Page, sendPage } from "./layout.js";
 import { resultsView } from "./results.js";
-import { PageParameters, parametersOf, requestFor, type SearchState } from "./search-state.js";
+import { PageParameters, parametersOf, requestFor, type SearchState, salvagedState } from "./search-state.js";
 
 const OPERATORS = [
   ['"spring flood"', "These words, in this order"],
@@ -64,8 +64,8 @@ export function searchPage({ settings, desk }: AppContext, search: Searcher): Ro
       const result = decoded(await search(requestFor(state, caller.privileged), caller.address));
       sendPage(response, settings, resultsPage(state, resultsView(state, result)));
     },
-    refuse({ status, message }, { query: { q } }, response) {
-      const state = { q: typeof q === "string" ? q.slice(0, MAX_QUERY_LENGTH) : "", page: 1 };
+    refuse({ status, message }, { query }, response) {
+      const state = salvagedState({ ...query, q: typeof query.q === "string" && query.q.slice(0, MAX_QUERY_LENGTH) });
       const main = html`<div class="found empty"><h1>This search could not be made</h1><p>${message}</p></div>`;
       sendPage(response, settings, resultsPage(state, main), status);
     },

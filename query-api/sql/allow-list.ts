@@ -12,6 +12,8 @@ const ALLOWED_KINDS = new Set(
 
 const ADVICE: Record<string, string> = {
   Set: "A query cannot change settings.",
+  ColumnsReplaceTransformer: "REPLACE after * is not allowed: name the columns.",
+  InterpolateElement: "INTERPOLATE is not allowed.",
   WindowListElement: "A named WINDOW is not allowed: write its definition in OVER (…).",
 };
 
@@ -44,7 +46,7 @@ export function checkTree(root: SyntaxNode, catalogue: Catalogue): string[] {
       );
     }
     // arrayMap(f, …) and its kin call a function that is only named.
-    if (/^(array|map)/i.test(name) && first?.kind === "Identifier" && catalogue.isFunction(first.name)) {
+    if (/^(array|map)./i.test(name) && second && first.kind === "Identifier" && catalogue.isFunction(first.name)) {
       checkFunction(first);
     }
   }

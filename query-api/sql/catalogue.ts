@@ -8,8 +8,8 @@ const PURE_CATEGORIES = `Aggregate Functions, Arithmetic, Arrays, Bit, Bitmap, C
 
 /** The harmless ones from the other categories, and syntax that the tree shows as a function. */
 const OTHER_PURE_FUNCTIONS = `bar byteSize caseWithExpression countDigits exists formatReadableDecimalSize
-  formatReadableQuantity formatReadableSize formatReadableTimeDelta grouping lambda parseTimeDelta toTypeName transform
-  untuple`.split(/\s+/);
+  formatReadableQuantity formatReadableSize formatReadableTimeDelta grouping lambda materialize parseTimeDelta toTypeName
+  transform untuple`.split(/\s+/);
 
 const COMBINATOR = /(if|array|map|distinct|ornull|ordefault|foreach|resample|argmin|argmax|state|merge)$/;
 

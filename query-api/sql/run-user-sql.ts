@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
-import type { ClickHouseError } from "@clickhouse/client";
 import PQueue from "p-queue";
 import type { Database } from "../../platform/clickhouse/database.js";
+import { faultOf } from "../../platform/clickhouse/faults.js";
 import { Sql, sql } from "../../platform/clickhouse/sql.js";
 import { Unavailable, UserError } from "../../platform/errors.js";
 import type { SqlResult } from "../operations.js";
@@ -19,10 +19,9 @@ const MAX_WAITING = 32;
 const ONE_SELECT = "Only one SELECT is allowed, with no FORMAT, INTO OUTFILE or SETTINGS.";
 const QUOTED = /'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`/gs;
 
-/** ClickHouse's error codes. Its client reads an error's name from the message, where the user's text can mislead it. */
-const CODES = { unknownTable: "60", syntax: "62", timeout: "159", tooSlow: "160", memory: "241", tooLarge: "396" };
+const CODES = { unknownTable: 60, syntax: 62, timeout: 159, tooSlow: 160, memory: 241, tooLarge: 396 };
 /** Too busy, network faults, a full disk, cancelled, and a refused login: the same query may work later. */
-const OUTAGE_CODES = ["202", "209", "210", "279", "243", "394", "516"];
+const OUTAGE_CODES = [202, 209, 210, 279, 243, 394, 516];
 
 const queue = new PQueue({ concurrency: AT_ONCE });
 const catalogues = new WeakMap<Database, Catalogue>();
@@ -38,7 +37,10 @@ export async function runUserSql(database: Database, text: string, limits = SQL_
     catalogues.set(database, catalogue);
     try {
       const select = await checkedSelect(database, catalogue, text);
-      return readResult(await database.bytes(sql`${select} SETTINGS ${settingsFor(limits)}`, "JSONCompact"));
+      const result = await database.bytes(sql`${select} SETTINGS ${settingsFor(limits)}`, "JSONCompact");
+      // ClickHouse counts a value that many rows share only once.
+      if (result.length > limits.resultMiB * 2 ** 20) throw tooLarge(limits);
+      return readResult(result);
     } catch (error) {
       throw explained(error, limits, catalogue);
     }
@@ -59,7 +61,7 @@ async function checkedSelect(database: Database, catalogue: Catalogue, text: str
   const select = new Sql(`SELECT * FROM (${plain})`);
   // EXPLAIN AST takes the first FORMAT as part of the query, and answers in the one that rows() adds.
   const lines = await database.rows<{ explain: string }>(sql`EXPLAIN AST ${select} FORMAT Null`).catch((error) => {
-    throw causeOf(error)?.code === CODES.syntax ? new UserError(ONE_SELECT) : error;
+    throw faultOf(error)?.code === CODES.syntax ? new UserError(ONE_SELECT) : error;
   });
   for (const name of checkTree(readSyntaxTree(lines.map(({ explain }) => explain)), catalogue)) {
     // If no table has the name, it is a WITH clause's or an error. The embedded engine counts files as tables.
@@ -74,16 +76,13 @@ const settingsFor = ({ seconds, memoryMiB, rows, resultMiB }: SqlLimits) => sql`
   max_execution_time = ${seconds}, max_memory_usage = ${memoryMiB * 2 ** 20}, max_threads = 1,
   max_result_rows = ${rows}, max_result_bytes = ${resultMiB * 2 ** 20},
   max_bytes_ratio_before_external_group_by = 0, max_bytes_ratio_before_external_sort = 0,
-  date_time_output_format = 'iso', output_format_json_quote_64bit_integers = 1, readonly = 1`;
+  date_time_output_format = 'iso', readonly = 1`;
 
-function causeOf(error: unknown): ClickHouseError | undefined {
-  const cause = error instanceof Unavailable ? error.cause : error;
-  // Not instanceof: the embedded engine and the client each have a class of their own by this name.
-  return cause instanceof Error && "type" in cause && "code" in cause ? (cause as ClickHouseError) : undefined;
-}
+const tooLarge = ({ rows, resultMiB }: SqlLimits) =>
+  new UserError(`The result is past the limit of ${rows} rows or ${resultMiB} MiB: add a LIMIT.`);
 
 function explained(error: unknown, limits: SqlLimits, catalogue: Catalogue): unknown {
-  const cause = causeOf(error);
+  const cause = faultOf(error);
   if (!cause || OUTAGE_CODES.includes(cause.code)) return error;
   switch (cause.code) {
     case CODES.timeout:
@@ -92,9 +91,7 @@ function explained(error: unknown, limits: SqlLimits, catalogue: Catalogue): unk
     case CODES.memory:
       return new UserError(`The query needs more than the limit of ${limits.memoryMiB} MiB of memory.`);
     case CODES.tooLarge:
-      return new UserError(
-        `The result is past the limit of ${limits.rows} rows or ${limits.resultMiB} MiB: add a LIMIT.`,
-      );
+      return tooLarge(limits);
     case CODES.unknownTable:
       return notAView(cause.message.match(/identifier '(.*?)'/)?.[1] ?? "A table", catalogue);
     default:

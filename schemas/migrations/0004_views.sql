@@ -13,7 +13,7 @@ SELECT
   wanted OR (nextVisitAt > 0 AND (nextVisitAt <= now OR clockedAt > now + 60000)) AS due,
   multiIf(announcedAt > visitedAt OR kind = 2, 3, submittedAt > visitedAt, 2, visitedAt = 0, 1, 0) AS lane,
   (1 + ifNull(importance, 1 / (1 + depth)))
-    * if(host IN (SELECT domain(landing) FROM freshet.sources FINAL WHERE trusted AND NOT removed), 2, 1) AS weight,
+    * if(host IN (SELECT extract(landing, '//(\\[.*?]|[^/:]+)') FROM freshet.sources FINAL WHERE trusted AND NOT removed), 2, 1) AS weight,
   -- In its own intervals: -1 just after a visit, 0 when due. A URL that is waiting for its first visit counts as 1.
   if(wanted, 1, least(10, greatest(-1, (now - nextVisitAt) / greatest(1, waitMs)))) AS overdue,
   if(due, if(lane >= 2, lane * 1000, 0) + weight * (1 + overdue), overdue / weight) AS priority
@@ -32,7 +32,8 @@ ORDER BY priority DESC, url;
 CREATE OR REPLACE VIEW pages AS
 SELECT
   url,
-  domain(url) AS host,
+  -- Not domain(), which knows neither a name without a dot nor an IPv6 address.
+  extract(url, '//(\\[.*?]|[^/:]+)') AS host,
   title,
   nullIf(toString(t.language), '') AS language,
   nullIf(toString(t.country), '') AS country,

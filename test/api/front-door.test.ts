@@ -73,6 +73,15 @@ describe("rate limits", () => {
     expect(await statuses(guess, guess)).toEqual([401, 429]);
   });
 
+  test("one who guesses too fast is not told of a right guess, and others keep their token's rights", async () => {
+    const { statuses } = await startApp(BEHIND_PROXY);
+    vi.spyOn(process, "uptime").mockReturnValue(100);
+    onTestFinished(() => vi.restoreAllMocks());
+    const guesses = Array.from({ length: 61 }, () => ({ ...via(ONE), authorization: "Bearer guess" }));
+    expect((await statuses(...guesses)).slice(-2)).toEqual([401, 429]);
+    expect(await statuses({ ...ADMIN, ...via(ONE) }, via(ONE), { ...ADMIN, ...via(OTHER) })).toEqual([429, 200, 200]);
+  });
+
   test("submissions have a lower limit, shared by the API and the form", async () => {
     const { send, statuses } = await startApp({ limit_loopback: true, submissions_per_minute: 1 });
     expect((await send("POST", "/v1/urls", {}, { urls: ["https://rivers.test/a"] })).status).toBe(202);

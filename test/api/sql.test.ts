@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { sql } from "../../platform/clickhouse/sql.js";
 import { UserError } from "../../platform/errors.js";
 import { runUserSql, SQL_LIMITS } from "../../query-api/sql/run-user-sql.js";
+import { hostOf } from "../../web/url.js";
 import { testDatabase } from "../support/database.js";
 import { scratchFolder } from "../support/scratch.js";
 
@@ -22,6 +23,15 @@ test("a SELECT runs as people type it, and its values keep their meaning", async
     ["SELECT arrayJoin([1, 3, 2]) AS `my n` ORDER BY 1 DESC LIMIT 2", [{ "my n": 3 }, { "my n": 2 }]],
     ["SELECT 'a; DROP\n file(x) (alias b)' AS text", [{ text: "a; DROP\n file(x) (alias b)" }]],
     ["SELECT 18446744073709551615 AS big, [toUInt64(7)] AS small", [{ big: "18446744073709551615", small: [7] }]],
+    [
+      "SELECT toDecimal128('12345678901234567890.125', 3) AS a, toDecimal64(1.5, 3) AS b, 1 / 3e7 AS c, 1 / 3 AS d",
+      [{ a: "12345678901234567890.125", b: 1.5, c: 1 / 3e7, d: 1 / 3 }],
+    ],
+    [
+      `SELECT '" 12345678901234567890\\\\' AS a, if(1, toInt64(1), 'a') AS b`,
+      [{ a: '" 12345678901234567890\\', b: 1 }],
+    ],
+    ["SELECT arrayJoin(version) AS a, [file, 1] AS b FROM (SELECT [7] AS version, 2 AS file)", [{ a: 7, b: [2, 1] }]],
     ["SELECT toDateTime(0) AS at, NULL AS nothing", [{ at: "1970-01-01T00:00:00Z", nothing: null }]],
     ["SELECT CASE WHEN 1 BETWEEN 0 AND 2 THEN 'y' END AS a, 'x' ILIKE 'X%' AS b", [{ a: "y", b: 1 }]],
     ["SELECT round(avg(1), 1) AS a, countIf(1 IN (1, 2)) AS b, coalesce(NULL, 2) AS c", [{ a: 1, b: 1, c: 2 }]],
@@ -76,6 +86,8 @@ test("each limit is named when it is passed, and leaves no mark on later work", 
   const numbers = (count) => `(SELECT arrayJoin(range(${count})) AS n)`;
   expect(await outcomeOf(database, `SELECT * FROM ${numbers(100)}`, { rows: 100 })).toHaveLength(100);
   expect(await outcomeOf(database, `SELECT * FROM ${numbers(101)}`, { rows: 100 })).toContain("limit of 100 rows");
+  const repeated = `SELECT repeat('a', 1000) FROM ${numbers(2000)}`;
+  expect(await outcomeOf(database, repeated, { resultMiB: 1 })).toContain("1 MiB");
   const endless = `SELECT sum(cityHash64(a.n, b.n)) FROM ${numbers(1e6)} AS a, ${numbers(1e6)} AS b`;
   expect(await outcomeOf(database, endless, { seconds: 0.2 })).toContain("limit of 0.2 seconds");
   const greedy = `SELECT uniqExact(toString(n)) FROM ${numbers(5e6)}`;
@@ -93,6 +105,7 @@ test("a mistake is explained in a line", async () => {
   );
   expect(await outcomeOf(database, "SELECT * FROM page")).toMatch(/^page is not one of the views: .*pages/);
   expect(await outcomeOf(database, "SELECT FROM WHERE (")).toMatch(/^.{0,40}Syntax error.{0,200}$/s);
+  expect(await outcomeOf(database, "SELECT toInt32('Exception: a (PDF) b')")).toMatch(/^Cannot parse.*\(PDF\) b/);
   expect(await outcomeOf(database, " ")).toMatch(/empty/i);
 });
 
@@ -108,4 +121,13 @@ test("a join on a link's target is not planned as every page against every link"
   );
   expect(plan).toMatch(/Type: inner/);
   expect(plan).not.toMatch(/Type: cross/);
+});
+
+test("a page's host is the crawl list's, whatever kind of name it is", async () => {
+  const database = await testDatabase();
+  const urls = ["http://[::1]:81/a", "http://localhost:81/", "http://wiki/a//b", "https://a.test/?u=http://b.test/"];
+  await database.run(sql`INSERT INTO freshet.page_tokens (url) SELECT arrayJoin(${urls})`);
+  expect(await outcomeOf(database, "SELECT host FROM pages ORDER BY url")).toEqual(
+    urls.map((url) => ({ host: hostOf(url) })),
+  );
 });

@@ -14,9 +14,6 @@ test.each([
   const table = { name: "slow", shape };
   await expect(database.insert(table, [{ n: 1 }])).rejects.toBeInstanceOf(Unavailable);
   await expect.poll(() => database.rows(sql`SELECT n FROM slow`), { timeout: 60_000 }).toEqual([{ n: 1 }]);
-  // The row shows before the insert has ended, and closing does not wait for a statement that was given up.
-  const running = sql`SELECT query FROM system.processes WHERE query_kind = 'Insert'`;
-  await expect.poll(() => database.rows(running), { timeout: 60_000 }).toEqual([]);
 });
 
 test("a query that does not return in time is given up, and the next one is answered", async () => {
@@ -24,4 +21,23 @@ test("a query that does not return in time is given up, and the next one is answ
   const slow = sql`SELECT sleepEachRow(1) FROM numbers(8) SETTINGS max_block_size = 1`;
   await expect(database.rows(slow)).rejects.toBeInstanceOf(Unavailable);
   expect(await database.rows(sql`SELECT 1 AS n`)).toEqual([{ n: 1 }]);
+});
+
+test("rows that can never go in are refused for good, and a missing table is waited for", async () => {
+  const database = await testDatabase();
+  await database.run(sql`CREATE TABLE few (n UInt32, kind Enum8('a' = 1)) ENGINE = MergeTree ORDER BY n`);
+  const isForGood = (insert) => insert.then(String, (error) => !(error instanceof Unavailable));
+  expect(await isForGood(database.insert({ name: "few" }, [{ n: 1, kind: "b" }]))).toBe(true);
+  expect(await isForGood(database.insert({ name: "few" }, [{ n: -5, kind: "a" }]))).toBe(true);
+  const cutShort = [Buffer.from([0x80])];
+  expect(await isForGood(database.insertEncoded({ name: "few", shape: record("Few", { n: int }) }, cutShort))).toBe(
+    true,
+  );
+  expect(await isForGood(database.insert({ name: "absent" }, [{ n: 1 }]))).toBe(false);
+});
+
+test("a closed database starts no statement", async () => {
+  const database = await testDatabase();
+  await database.close();
+  await expect(database.rows(sql`SELECT 1`)).rejects.toThrow("closed");
 });

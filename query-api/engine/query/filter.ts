@@ -46,10 +46,7 @@ export class Filter {
     if (country)
       this.slotTests.push(this.byProfile((profile) => profile.country === "" || profile.country === this.country));
     if (lang) this.slotTests.push(this.testOf({ kind: "lang", value: lang, negated: false }));
-    if (site) {
-      const { hasHost } = parseSite(site, false);
-      this.slotTests.push(this.byProfile(({ host }) => hasHost(host)));
-    }
+    if (site) this.slotTests.push(this.onSite(site, false));
     if (from !== undefined || to !== undefined) this.slotTests.push(this.publishedIn(from, to));
     if (standingAt !== undefined) {
       const isRecent = this.publishedIn(standingAt);
@@ -117,7 +114,11 @@ export class Filter {
       const type = value.toLowerCase().replace(/^\./, "");
       return this.byProfile(({ fileType }) => fileType === (FILE_TYPES[type] ?? type));
     }
-    const { hasHost, path } = parseSite(value, true);
+    return this.onSite(value, true);
+  }
+
+  private onSite(site: string, withSubdomains: boolean): (slot: number) => boolean {
+    const { hasHost, path } = parseSite(site, withSubdomains);
     if (!path) return this.byProfile(({ host }) => hasHost(host));
     this.tellsPagesApart = true;
     const hosts = new Set(this.table.profiles.map(({ host }) => host).filter(hasHost));

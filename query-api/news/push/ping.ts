@@ -5,7 +5,7 @@ import { hintOf } from "../../../schemas/records/news.js";
 import { newsHinted } from "../../../schemas/topics.js";
 import type { Context } from "../../../web/scope/context.js";
 import type { CrawlRules } from "../../../web/scope/crawl-rules.js";
-import { normalizeUrl, originOf } from "../../../web/url.js";
+import { hostOf, normalizeUrl, originOf } from "../../../web/url.js";
 import { sortSubmitted } from "../../operator/submit.js";
 import type { Write } from "./operations.js";
 
@@ -35,7 +35,8 @@ async function feedsOf({ site, feed }: Ping, { database }: Context, rules: Crawl
   const root = `${originOf(site || feed)}/`;
   const read = await database.rows<Feed>(sql`
     SELECT url, sponsors, home FROM freshet.feeds FINAL
-    WHERE url = ${feed} OR startsWith(url, ${root}) OR domain(home) = domain(${root}) ORDER BY length(url), url`);
+    WHERE url = ${feed} OR startsWith(url, ${root}) OR position(home, ${`//${hostOf(root)}`}) > 0
+    ORDER BY length(url), url`);
   const unread = rules.sources.flatMap(({ url }) => (url.startsWith(root) && addedFeedAt(url, rules)) || []);
   const known = [...read.filter((each) => rules.covers(each)), ...unread];
   const isInnerPage = rules.siteOf(site) !== undefined && rules.sourceAt(site) === undefined;
