@@ -74,7 +74,7 @@ export const subscribe: Processor<Context> = {
         const rules = await ruleBook.current();
         const named = await database.rows<FeedRow>(sql`SELECT * FROM freshet.feeds FINAL WHERE hub != ''`);
         const feeds = named.filter((feed) => rules.covers(feed) && baseFor(feed.hub, rules));
-        if (feeds.length === 0) return new Output();
+        if (named.length === 0) return new Output();
         const stored = await database.rows<Subscription>(sql`SELECT * FROM freshet.subscriptions FINAL`);
         const byFeed = new Map(stored.map((row) => [row.url, row]));
         const now = Date.now();

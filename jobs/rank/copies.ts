@@ -1,10 +1,11 @@
+import { groupBy } from "../../platform/batches.js";
 import { originOf } from "../../web/url.js";
 import { type Graph, NONE, type Page } from "./graph.js";
-import { addTo, groupBy } from "./groups.js";
+import { addTo } from "./groups.js";
 import { minHash, overlap, phrasesApart } from "./likeness.js";
 import type { Pace } from "./pace.js";
 import { preferenceAmongCopies } from "./preference.js";
-import { isHomePage, twinsOf } from "./sites.js";
+import { isHomePage, standsAbove, twinsOf } from "./sites.js";
 
 const MAX_HOPS = 20;
 /** A page that names another as its original must share this much with it; more if their outlines differ. */
@@ -23,6 +24,37 @@ function landing({ byUrl }: Graph, start: Page | undefined): Page | undefined {
   let page = start;
   for (let hops = 0; page && !page.indexed && hops < MAX_HOPS; hops++) page = byUrl.get(page.redirectTo);
   return page?.indexed ? page : undefined;
+}
+
+interface Claim {
+  page: Page;
+  original: Page;
+  /** Many different pages name one that stands above them, as a template does that was given a fixed address. */
+  isTemplates: boolean;
+}
+
+async function canonicalClaims(graph: Graph, pace: Pace): Promise<Claim[]> {
+  const claims: Claim[] = [];
+  const fromBelow = new Map<Page, Claim[]>();
+  await pace.each(graph.pages, (page) => {
+    if (!page.indexed || !page.canonical) return;
+    // A site that has moved to https, or dropped its www, often still names the old form.
+    const named =
+      graph.byUrl.get(page.canonical) ??
+      twinsOf(page.canonical)
+        .map((url) => graph.byUrl.get(url))
+        .find(Boolean);
+    const original = landing(graph, named);
+    if (!original || original === page) return;
+    const claim = { page, original, isTemplates: false };
+    claims.push(claim);
+    if (standsAbove(original.url, page.url)) addTo(fromBelow, original, claim);
+  });
+  await pace.each([...fromBelow.values()], (own) => {
+    const isTemplates = new Set(own.map(({ page }) => page.textHash)).size > MOST_TEXTS_PER_OUTLINE;
+    for (const claim of own) claim.isTemplates = isTemplates;
+  });
+  return claims;
 }
 
 /** Only a site with pages on more than one origin can have any. */
@@ -51,7 +83,7 @@ export async function findKeptCopies(graph: Graph, pace: Pace): Promise<Int32Arr
 
   function giveWay(page: Page, to: Page): void {
     const kept = keptFor(to);
-    if (page.restricted || !kept.restricted) yieldsTo[page.number] = kept.number;
+    if (page.restricted >= kept.restricted && page.failing >= kept.failing) yieldsTo[page.number] = kept.number;
   }
 
   function sayTheSame(page: Page, other: Page): boolean {
@@ -60,9 +92,8 @@ export async function findKeptCopies(graph: Graph, pace: Pace): Promise<Int32Arr
     return !isHomePage(other.url) && overlap(sketches, page, other) >= CLAIMED_OVERLAP.otherOutline;
   }
 
-  function followCanonical(page: Page): void {
-    const original = page.indexed && landing(graph, byUrl.get(page.canonical));
-    if (!original || original === page || !sayTheSame(page, original)) return;
+  function followCanonical({ page, original, isTemplates }: Claim): void {
+    if (!(isTemplates ? isNearCopy(page, original) : sayTheSame(page, original))) return;
     giveWay(page, original);
     if (siteOfPage[page.number] === siteOfPage[original.number]) named.add(original);
   }
@@ -88,7 +119,7 @@ export async function findKeptCopies(graph: Graph, pace: Pace): Promise<Int32Arr
 
   /** Each page is held against pages that are kept, so a chain of small changes never joins two distant ends. */
   function joinNearCopies(sameOutline: Page[]): void {
-    const bySite = groupBy(sameOutline, ({ number }) => siteOfPage[number]);
+    const bySite = [...groupBy(sameOutline, ({ number }) => siteOfPage[number]).values()];
     const keptByHash = new Map<number, Page[]>();
     for (const page of bestFirst(bySite.filter((own) => own.length <= MOST_TEXTS_PER_OUTLINE).flat())) {
       const hashes = NEAR_BINS.map((bin) => minHash(sketches, page, bin));
@@ -108,7 +139,7 @@ export async function findKeptCopies(graph: Graph, pace: Pace): Promise<Int32Arr
     await pace.each([...groups.values()], (group) => group.length > 1 && join(group));
   }
 
-  await pace.each(pages, followCanonical);
+  await pace.each(await canonicalClaims(graph, pace), followCanonical);
   await pace.each(await pagesOfSitesWithTwins(graph, pace), joinTwins);
   await joinGroups((page) => stands(page) && page.textHash !== "" && page.textHash, joinExactCopies);
   await joinGroups((page) => stands(page) && page.words >= NEAR_LEAST_WORDS && page.outlineHash, joinNearCopies);

@@ -43,7 +43,12 @@ async function sortIntoSites(pages: Page[], pace: Pace): Promise<Pick<Graph, "si
   return { sites, siteOfPage, owners: owners.values };
 }
 
-export async function graphOf(rows: LinkRows, trustedScopes: string[], pace: Pace): Promise<Graph> {
+export async function graphOf(
+  rows: LinkRows,
+  trustedScopes: string[],
+  failing: Set<string>,
+  pace: Pace,
+): Promise<Graph> {
   const { ids, texts, sketches, labels } = rows;
   const pages: Page[] = [];
   const byUrl = new Map<string, Page>();
@@ -57,6 +62,7 @@ export async function graphOf(rows: LinkRows, trustedScopes: string[], pace: Pac
 
   await pace.each(rows.pages, (page) => {
     page.trusted = trustedScopes.some((scope) => page.url.startsWith(scope));
+    page.failing = failing.has(page.url);
     add(page);
   });
 
@@ -69,7 +75,7 @@ export async function graphOf(rows: LinkRows, trustedScopes: string[], pace: Pac
   // A link often names the twin of a page, which is outside the scope and so never fetched. It counts as a redirect.
   const hash = new DataView(new ArrayBuffer(8));
   await pace.each(pages, (page) => {
-    for (const url of page.indexed ? twinsOf(page.url) : []) {
+    for (const url of page.indexed || page.redirectTo ? twinsOf(page.url) : []) {
       hash.setBigUint64(0, hasher.h64(url));
       const id = ids.find(hash.getInt32(4), hash.getInt32(0));
       if (id === NONE || !isLinked[id] || pageOfId[id] !== NONE) continue;

@@ -4,12 +4,6 @@ export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item)
   else groups.set(key, [item]);
 }
 
-export function groupBy<Key, Item>(items: Item[], keyOf: (item: Item) => Key): Item[][] {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) addTo(groups, keyOf(item), item);
-  return [...groups.values()];
-}
-
 /** Numbers names 0, 1, 2… in the order in which they are first seen. */
 export function numberFor(numbers: Map<string, number>, name: string): number {
   if (!numbers.has(name)) numbers.set(name, numbers.size);

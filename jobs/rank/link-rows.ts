@@ -28,6 +28,9 @@ export interface Page extends Pick<PageLinks, Stored | StoredTraits> {
   number: number;
   /** Inside a scope that the operator trusts. */
   trusted: boolean;
+  failing: boolean;
+  /** How many addresses on other origins it links to, crawled or not. */
+  outward: number;
 }
 
 export const textOf = (label: number): number => label >> 1;
@@ -36,7 +39,7 @@ export const isInMenu = (label: number): boolean => (label & 1) === 1;
 /** ClickHouse never changes a part. The version would not do alone, since a reindex writes the same one again. */
 const STAMP = sql`toInt32(cityHash64(_part, version))`;
 const COLUMNS = sql`
-  url, indexed, restricted, redirectTo, canonical, textHash, outlineHash, words, textSpam,
+  url, indexed, restricted, redirectTo, canonical, textHash, outlineHash, words, textSpam, outward,
   sketch, xxHash64(url), ${STAMP}, targetIds, flags, anchors`;
 
 /** A copy of the link matrix in memory, with the links that may be followed. */
@@ -106,6 +109,7 @@ export class LinkRows {
       outlineHash: row.int(),
       words: row.int(),
       textSpam: row.double(),
+      outward: row.int(),
       sketchAt: this.readSketch(row),
       id: this.ids.add(row.int(), row.int()),
       stamp: row.int(),
@@ -113,6 +117,7 @@ export class LinkRows {
       endLink: 0,
       number: 0,
       trusted: false,
+      failing: false,
     };
     this.readLinks(row, page.indexed);
     page.endLink = this.labels.length;

@@ -57,6 +57,7 @@ export async function preferenceAmongCopies(graph: Graph, named: ReadonlySet<Pag
     const flaws: ((page: Page) => number | boolean)[] = [
       ({ restricted }) => restricted,
       ({ trusted }) => !trusted,
+      ({ failing }) => failing,
       ({ number }) => -votes[siteOfPage[number]],
       (page) => oneSite && !named.has(page),
       ({ url }) => !url.startsWith("https:"),

@@ -10,7 +10,7 @@ import { LinkRows } from "./link-rows.js";
 import { Pace } from "./pace.js";
 import { judgePages } from "./standing.js";
 import { coarse } from "./steps.js";
-import { surveyTables, type Tables } from "./tables.js";
+import { failingUrls, surveyTables, type Tables } from "./tables.js";
 
 /** Less trust or spam than this is published as none. */
 const FAINT = 1 / 64;
@@ -59,7 +59,7 @@ export function createGraphRanker(database: Database): GraphRanker {
       const version = Math.max(Date.now(), tables.version + 1);
       const last = await recall(tables, pace);
       const rows = last?.rows ?? (await LinkRows.read(tables, pace));
-      const graph = await graphOf(rows, trustedScopes, pace);
+      const graph = await graphOf(rows, trustedScopes, await failingUrls(database), pace);
       const pass = { tables, graph, version, pace };
 
       const kept = await findKeptCopies(graph, pace);

@@ -1,5 +1,6 @@
+import { groupBy } from "../../platform/batches.js";
 import type { Graph } from "./graph.js";
-import { groupBy, sum } from "./groups.js";
+import { sum } from "./groups.js";
 import type { Pace } from "./pace.js";
 import { type SiteLinks, sitesLinkingTo } from "./site-links.js";
 
@@ -65,7 +66,7 @@ function farmBehind(target: number, graph: Graph, links: SiteLinks): Farm | unde
   // Sparing the few that look different keeps a farm from silencing the honest links to a page that it points at.
   const makeOf = ({ site, pages }: Admirer) =>
     [interlinked.has(site), links.thin[site], pages === 1, pages === 1 && backed.has(site)].join();
-  const alike = groupBy(admirers, makeOf)
+  const alike = [...groupBy(admirers, makeOf).values()]
     .filter((make) => make.length > 1 && pagesOf(make) >= MAKE_PAGES)
     .flatMap((make) => make.map(({ site }) => site));
   const sites = new Set(alike);

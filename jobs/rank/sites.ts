@@ -17,6 +17,12 @@ export function ownerOf(site: string): string {
 
 export const isHomePage = (url: string): boolean => /^[^/]*\/\/[^/]*\/(index\.\w+)?$/.test(url);
 
+/** Whether one address is a home page, or that of a directory that holds the other. */
+export function standsAbove(upper: string, url: string): boolean {
+  const directory = upper.replace(/\/(index\.\w+)?$|$/, "/");
+  return isHomePage(upper) || (url.startsWith(directory) && url[directory.length] !== "?");
+}
+
 /** The same address with the other scheme, with or without `www.`, or both. */
 export function twinsOf(url: string): string[] {
   const rest = url.slice(hostStart(url));

@@ -1,6 +1,7 @@
 import type { Database } from "../../platform/clickhouse/database.js";
 import { Sql, sql } from "../../platform/clickhouse/sql.js";
 import { awaitedLater } from "../../platform/errors.js";
+import { FAILING_FROM } from "../../schemas/records/graph.js";
 import type { Table } from "../../schemas/tables.js";
 import type { Pace } from "./pace.js";
 import { RowReader } from "./row-reader.js";
@@ -67,6 +68,14 @@ export async function surveyTables(database: Database): Promise<Tables> {
       }
     },
   };
+}
+
+/** The pages that are in the index although they can no longer be fetched. */
+export async function failingUrls(database: Database): Promise<Set<string>> {
+  const rows = await database.rows<{ url: string }>(
+    sql`SELECT url FROM freshet.visits FINAL WHERE status = 'indexed' AND failures >= ${FAILING_FROM}`,
+  );
+  return new Set(rows.map(({ url }) => url));
 }
 
 export const eachRow = (reader: RowReader, pace: Pace, read: () => void): Promise<void> =>

@@ -51,8 +51,10 @@ export async function embeddedConnections(path: string, { insertMs, otherMs } = 
   let files = 0;
 
   const queue = new PQueue({ concurrency: CONNECTIONS });
+  const clients: ClickHouseClient[] = [];
   const connect = async () => {
     const client = createClient({ connection: createChdbConnection({ path }) } as Parameters<typeof createClient>[0]);
+    clients.push(client);
     await client.command({ query: SETUP });
     return client;
   };
@@ -95,7 +97,7 @@ export async function embeddedConnections(path: string, { insertMs, otherMs } = 
     async close() {
       isClosed = true;
       await queue.onIdle();
-      await Promise.all(free.splice(0).map((client) => client.close()));
+      await Promise.all(clients.splice(0).map((client) => client.close()));
       engine.close();
     },
   };

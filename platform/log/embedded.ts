@@ -42,6 +42,10 @@ class EmbeddedLog implements Log {
     return subscription;
   }
 
+  hold(group: string, topics: readonly string[]): Promise<void> {
+    return this.store.join(group, topics, () => 0);
+  }
+
   async starts(topics: readonly string[]): Promise<Position> {
     return positionOf(topics, (topic) => this.store.state(topic).start);
   }

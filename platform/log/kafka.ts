@@ -1,6 +1,13 @@
 import kafkajs, { type Admin, type Kafka, type Producer } from "kafkajs";
 import { batchesOf, groupBy } from "../batches.js";
-import { createKafka, type KafkaOptions, onceSettled, Reconnecting } from "./kafka/client.js";
+import {
+  createKafka,
+  isTooLarge,
+  type KafkaOptions,
+  kafkaUnavailable,
+  onceSettled,
+  Reconnecting,
+} from "./kafka/client.js";
 import { Membership } from "./kafka/membership.js";
 import { KafkaOffsets } from "./kafka/offsets.js";
 import { KafkaTopics } from "./kafka/topics.js";
@@ -9,6 +16,7 @@ import { type Log, type Message, type Position, type Reader, type Subscription, 
 /** Calls `work` until it stops throwing `Unavailable`. */
 export type Retry = (work: () => Promise<void>) => Promise<void>;
 
+const REJOIN_MS = 500;
 const REQUEST_BYTES = 8 << 20;
 /** More than what Kafka adds to a record, alone in its batch. */
 const OVERHEAD_BYTES = 128;
@@ -43,38 +51,59 @@ class KafkaLog implements Log {
     const limit = this.options.max_message_mb << 20;
     const tooLarge = messages.find((message) => bytesOf(message) > limit);
     if (tooLarge) throw new Error(`a record of ${valueBytesOf(tooLarge)} bytes is over cluster.kafka.max_message_mb`);
-    for (const request of batchesOf(messages, Math.min(limit, REQUEST_BYTES), bytesOf)) {
-      const byTopic = groupBy(request, ({ topic }) => topic);
-      await this.topics.ensure([...byTopic.keys()]);
-      const topicMessages = [...byTopic].map(([topic, own]) => ({
-        topic: this.topics.fullName(topic),
-        messages: own.map(({ key, head, value }) => ({
-          key,
-          value: Buffer.concat(head ? [head, value] : [value]),
-          partition: this.topics.partitionOf(topic, key),
-        })),
-      }));
-      await this.producer.use((producer) => producer.sendBatch({ topicMessages, acks: -1 }));
+    for (const request of batchesOf(messages, Math.min(limit, REQUEST_BYTES), bytesOf)) await this.send(request);
+  }
+
+  /** A topic that someone else made may have a lower limit, which only its refusal tells. */
+  private async send(messages: Message[]): Promise<void> {
+    const byTopic = groupBy(messages, ({ topic }) => topic);
+    await this.topics.ensure([...byTopic.keys()]);
+    const topicMessages = [...byTopic].map(([topic, own]) => ({
+      topic: this.topics.fullName(topic),
+      messages: own.map(({ key, head, value }) => ({
+        key,
+        value: Buffer.concat(head ? [head, value] : [value]),
+        partition: this.topics.partitionOf(topic, key),
+      })),
+    }));
+    const isSent = await this.producer.use((producer) =>
+      producer.sendBatch({ topicMessages, acks: -1 }).catch((error) => {
+        if (!isTooLarge(error)) throw error;
+      }),
+    );
+    if (isSent) return;
+    if (messages.length === 1) {
+      throw new Error(
+        `a record of ${valueBytesOf(messages[0])} bytes is over max.message.bytes of ${topicMessages[0].topic}`,
+      );
     }
+    const half = messages.length >> 1;
+    await this.send(messages.slice(0, half));
+    await this.send(messages.slice(half));
   }
 
   async subscribe(reader: Reader): Promise<Subscription> {
-    await this.topics.ensure(reader.topics);
     const position = structuredClone(reader.from);
     let membership: Membership;
     const join = async () => {
       if (!this.subscriptions.has(subscription)) return;
+      await this.topics.ensure(reader.topics);
       await onceSettled(() => {
         membership = new Membership(this.kafka, this.options, this.topics, reader, position);
         return membership.join();
       });
       if (!this.subscriptions.has(subscription)) return membership.leave();
       // The retry gives up only when the process is stopping.
-      membership.failed.then(() => this.retry(join)).catch(() => {});
+      membership.failed.then(rejoinAfter).catch(() => {});
+    };
+    // Joining may work where fetching does not, and must then neither be silent nor spin.
+    const rejoinAfter = (failure: unknown) => {
+      const notBefore = performance.now() + REJOIN_MS;
+      return this.retry(() => (performance.now() < notBefore ? Promise.reject(kafkaUnavailable(failure)) : join()));
     };
     const subscription = {
       stop: async () => {
-        if (this.subscriptions.delete(subscription)) await membership.leave();
+        if (this.subscriptions.delete(subscription)) await membership?.leave();
       },
     };
     this.subscriptions.add(subscription);
@@ -84,6 +113,9 @@ class KafkaLog implements Log {
     });
     return subscription;
   }
+
+  /** Kafka keeps records for a time, whoever has yet to read them. */
+  async hold(): Promise<void> {}
 
   starts(topics: readonly string[]): Promise<Position> {
     return this.offsets.starts(topics);

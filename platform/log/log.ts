@@ -45,6 +45,8 @@ export interface Log {
   /** Resolves once every message is durable. */
   append(messages: readonly Message[]): Promise<void>;
   subscribe(reader: Reader): Promise<Subscription>;
+  /** Keeps what the topics have now, and all that follows, for a group that is going to subscribe. */
+  hold(group: string, topics: readonly string[]): Promise<void>;
   /** The oldest offsets still kept. */
   starts(topics: readonly string[]): Promise<Position>;
   ends(topics: readonly string[]): Promise<Position>;
@@ -60,6 +62,16 @@ export function distance(from: Position, to: Position): number {
   return Object.entries(to)
     .flatMap(([topic, offsets]) => offsets.map((end, partition) => Math.max(0, end - (from[topic]?.[partition] ?? 0))))
     .reduce((sum, lag) => sum + lag, 0);
+}
+
+/** The offsets that follow a batch, for the partitions that it touches. */
+export function positionAfter(batch: readonly Delivered[]): Position {
+  const next: Position = {};
+  for (const { topic, partition, offset } of batch) {
+    next[topic] ??= [];
+    next[topic][partition] = offset + 1;
+  }
+  return next;
 }
 
 export const valueBytesOf = ({ head, value }: Message): number => (head?.length ?? 0) + value.length;

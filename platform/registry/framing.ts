@@ -1,9 +1,12 @@
 import type avsc from "avsc";
 import type { Topic } from "../../schemas/topics.js";
 import type { Codec } from "./codec.js";
+import { resolverFor } from "./schemas.js";
 
 /** A zero byte, then the schema's id. */
 const FRAME_BYTES = 5;
+/** A producer that uses another registry's ids must not cost a look-up for each record. */
+const ASK_AGAIN_MS = 200;
 
 export interface SchemaSource {
   /** Of the topic's present schema. */
@@ -15,17 +18,20 @@ export interface SchemaSource {
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 export function createCodec(source: SchemaSource): Codec {
-  const resolvers = new Map<string, avsc.Resolver>();
+  const resolvers = new Map<string, Promise<avsc.Resolver>>();
 
-  async function convert({ name, shape }: Topic, id: number, avro: Buffer): Promise<Buffer> {
-    let resolver = resolvers.get(`${name} ${id}`);
+  async function convert(topic: Topic, id: number, avro: Buffer): Promise<Buffer> {
+    const key = `${topic.name} ${id}`;
+    let resolver = resolvers.get(key);
     if (!resolver) {
-      const writer = await source.find(id);
-      if (!writer) throw new Error(`schema ${id} is not in the registry`);
-      resolver = shape.type.createResolver(writer, { ignoreNamespaces: true });
-      resolvers.set(`${name} ${id}`, resolver);
+      resolver = source.find(id).then((writer) => {
+        if (!writer) throw new Error(`schema ${id} is not in the registry`);
+        return resolverFor(topic, writer);
+      });
+      resolvers.set(key, resolver);
+      resolver.catch(() => setTimeout(() => resolvers.delete(key), ASK_AGAIN_MS).unref());
     }
-    return shape.encode(shape.type.fromBuffer(avro, resolver));
+    return topic.shape.encode(topic.shape.type.fromBuffer(avro, await resolver));
   }
 
   return {

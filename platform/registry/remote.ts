@@ -1,4 +1,6 @@
+import { unescape as percentDecoded } from "node:querystring";
 import { SchemaRegistry, SchemaType } from "@kafkajs/confluent-schema-registry";
+import type { SchemaRegistryAPIClient } from "@kafkajs/confluent-schema-registry/dist/api/index.js";
 import type { Topic } from "../../schemas/topics.js";
 import { messageOf, Unavailable, UserError } from "../errors.js";
 import type { Codec } from "./codec.js";
@@ -15,13 +17,19 @@ function connect(url: string): SchemaRegistry {
     throw new UserError("FRESHET_SCHEMA_REGISTRY_URL takes an address like http://user:password@host:8081");
   }
   const { origin, pathname, username, password } = new URL(url);
-  const auth = { username: decodeURIComponent(username), password: decodeURIComponent(password) };
+  const auth = { username: percentDecoded(username), password: percentDecoded(password) };
   return new SchemaRegistry({
     host: origin + pathname.replace(/\/$/, ""),
     auth: username || password ? auth : undefined,
     retry: { retries: 0 },
     middlewares: [() => ({ prepareRequest: async (next) => (await next()).enhance({ timeout: 10_000 }) })],
   });
+}
+
+/** The client's own `register` would insist on one compatibility rule, and set it for a new subject. */
+async function register(registry: SchemaRegistry, subject: string, schema: string): Promise<number> {
+  const { api } = registry as unknown as { api: SchemaRegistryAPIClient };
+  return (await api.Subject.register({ subject, body: { schema } })).data<{ id: number }>().id;
 }
 
 /** Registers the topics' schemas with someone else's registry, and frames records with the ids that it gives. */
@@ -32,9 +40,9 @@ export async function openRemoteCodec(url: string, prefix: string, topics: reado
     const subject = subjectOf(prefix, name);
     const schema = { type: SchemaType.AVRO, schema: JSON.stringify(shape.schema) } as const;
     try {
-      // Looking first needs no right to write, and accepts whatever compatibility rule the subject has.
+      // Looking first needs no right to write.
       const known = await registry.getRegistryIdBySchema(subject, schema).catch(() => undefined);
-      ids.set(name, known ?? (await registry.register(schema, { subject })).id);
+      ids.set(name, known ?? (await register(registry, subject, schema.schema)));
     } catch (error) {
       const isRefusal = [undefined, 401, 403, 404, 409, 422].includes(statusOf(error));
       throw isRefusal
@@ -50,7 +58,8 @@ export async function openRemoteCodec(url: string, prefix: string, topics: reado
         return typeOf(JSON.parse(JSON.stringify(await registry.getSchema(id))));
       } catch (error) {
         if (statusOf(error) === 404) return undefined;
-        throw statusOf(error) === undefined ? error : unavailable(error);
+        // A registry with rights for each subject may never show this one.
+        throw [undefined, 403].includes(statusOf(error)) ? error : unavailable(error);
       }
     },
   });

@@ -1,7 +1,7 @@
 import express, { type ErrorRequestHandler, type Request, type Router } from "express";
 import { TOPICS, type Topic } from "../../schemas/topics.js";
 import { messageOf, Unavailable } from "../errors.js";
-import { ownSchemas, schemaId, subjectOf, type TopicSchema, typeOf } from "./schemas.js";
+import { ownSchemas, resolverFor, schemaId, subjectOf, type TopicSchema, typeOf } from "./schemas.js";
 
 export interface RegistryOptions {
   /** Keeps other people's schemas where every process can read them. */
@@ -12,6 +12,8 @@ export interface RegistryOptions {
 }
 
 const COMPATIBILITY = "BACKWARD";
+/** A version never changes its meaning, so other people's schemas are numbered apart from those of releases. */
+const FIRST_FOREIGN_VERSION = 1001;
 
 /** Confluent's clients act on these codes, whose first three digits are the HTTP status. */
 class Refusal extends Error {
@@ -65,8 +67,11 @@ export function registryRouter({ shelf, prefix, isAdminToken }: RegistryOptions)
   /** Freshet's present schema is always the latest. */
   async function versionsOf(subject: string) {
     const { name } = topicOf(subject);
-    const all = [...(await shelf.registeredSchemas()), ...own].filter(({ topic }) => topic === name);
-    return all.map(({ id, schema }, at) => ({ subject, id, version: at + 1, schema: JSON.stringify(schema) }));
+    const numbered = (schemas: TopicSchema[], first: number) =>
+      schemas
+        .filter(({ topic }) => topic === name)
+        .map(({ id, schema }, at) => ({ subject, id, version: first + at, schema: JSON.stringify(schema) }));
+    return [...numbered(await shelf.registeredSchemas(), FIRST_FOREIGN_VERSION), ...numbered(own, 1)];
   }
 
   const router = express.Router().use(express.json({ type: () => true, limit: "100kb" }));
@@ -88,7 +93,9 @@ export function registryRouter({ shelf, prefix, isAdminToken }: RegistryOptions)
 
   router.get("/subjects/:subject/versions/:version", async ({ params: { subject, version } }, response) => {
     const versions = await versionsOf(subject);
-    const found = ["latest", "-1"].includes(version) ? versions.at(-1) : versions[Number(version) - 1];
+    const found = ["latest", "-1"].includes(version)
+      ? versions.at(-1)
+      : versions.find((each) => each.version === Number(version));
     if (!found) throw new Refusal(40402, "the subject has no such version");
     response.json(found);
   });
@@ -102,15 +109,15 @@ export function registryRouter({ shelf, prefix, isAdminToken }: RegistryOptions)
 
   router.post("/subjects/:subject/versions", async (request, response) => {
     requireAdmin(request);
-    const { name, shape } = topicOf(request.params.subject);
+    const topic = topicOf(request.params.subject);
     const { schema, type, id } = postedSchema(request);
     try {
-      shape.type.createResolver(type, { ignoreNamespaces: true });
+      resolverFor(topic, type);
     } catch (error) {
       throw new Refusal(409, `Freshet could not read records in this schema: ${messageOf(error)}`);
     }
     const isKnown = (await versionsOf(request.params.subject)).some((version) => version.id === id);
-    if (!isKnown) await shelf.registerSchema({ topic: name, id, schema });
+    if (!isKnown) await shelf.registerSchema({ topic: topic.name, id, schema });
     response.json({ id });
   });
 

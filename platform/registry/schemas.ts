@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import avsc from "avsc";
-import { TOPICS } from "../../schemas/topics.js";
+import { TOPICS, type Topic } from "../../schemas/topics.js";
 import { packagePath } from "../package-root.js";
 
 /** For each topic, the schemas that were released, oldest first. `npm run record-schemas` adds to it. */
@@ -30,3 +30,7 @@ export function ownSchemas(history = readHistory()): TopicSchema[] {
 
 /** The name that Confluent's clients give a topic's values. */
 export const subjectOf = (prefix: string, topic: string): string => `${prefix}${topic}-value`;
+
+/** Throws if the topic's readers could not read records in the writer's schema. */
+export const resolverFor = ({ shape }: Topic, writer: avsc.Type): avsc.Resolver =>
+  shape.type.createResolver(writer, { ignoreNamespaces: true });

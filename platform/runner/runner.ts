@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { deadLetters, type Topic } from "../../schemas/topics.js";
 import { messageOf, Unavailable } from "../errors.js";
-import { type Delivered, type Position, valueBytesIn } from "../log/log.js";
+import { type Delivered, type Position, positionAfter, valueBytesIn } from "../log/log.js";
 import type { Logger } from "../logger.js";
 import { type Stores, writeOutput } from "../stores.js";
 import { Persistence } from "./persist.js";
@@ -11,15 +11,6 @@ const DEFAULT_MAX_BYTES = 4 << 20;
 /** A batch this small and quick shows a quiet pipeline, where latency matters more than batching. */
 const TRICKLE = { records: 2, ms: 100 };
 const SWAMPED_FOR_MS = 700;
-
-function positionAfter(batch: readonly Delivered[]): Position {
-  const next: Position = {};
-  for (const { topic, partition, offset } of batch) {
-    next[topic] ??= [];
-    next[topic][partition] = offset + 1;
-  }
-  return next;
-}
 
 /** Drives every processor: decoding, batching, retries, dead letters, back-pressure and offsets. */
 export class Runner {

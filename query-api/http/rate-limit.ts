@@ -15,11 +15,10 @@ export function clientOf(address: string): string {
 /**
  * A token bucket for each client, kept as the time at which it will be full again. Its memory is fixed, however many
  * clients come: each has two slots of the table and is judged by the emptier, so sharing one with another does no harm.
+ * The salt keeps a client from choosing an address that is counted with somebody else's.
  */
-export function rateLimit(perMinute: number, what: string) {
+export function rateLimit(perMinute: number, what: string, salt: string = randomUUID()) {
   const fullAt = new Float64Array(SLOTS);
-  // Keeps a client from choosing an address that is counted with somebody else's.
-  const salt = randomUUID();
   const costMs = MINUTE_MS / perMinute;
   /** Throws if the client has no allowance left, even for something that is not `counted` against it. */
   return (address: string, counted = true): void => {

@@ -44,6 +44,7 @@ export class NewsFollower {
     const { stores, runner } = await opening;
     const { log, database } = stores;
     const { id, newsrooms } = this.node;
+    await runner.retry(() => log.hold(QUEUE_PREFIX + id, [newsRealtime.name]));
     const stored = await runner.retry(() => log.committed("stories", [newsRealtime.name]));
     await runner.retry(() => this.load(database));
     const stories = this.reader(QUEUE_PREFIX + id, newsRealtime, (records) => this.tell(records));

@@ -28,7 +28,13 @@ async function withStories(
   const standing = decoded(await search({ ...deep, standingAt: since }));
   const hits = climb(recent.hits, standing.hits, pulls, rules);
   const folded = recent.hits.length + standing.hits.length - hits.length;
-  return { ...ordinary, total: recent.total + standing.total - folded, hits: hits.slice(offset, offset + limit) };
+  const missing = new Set([ordinary, recent, standing].flatMap(({ missing_slices = [] }) => missing_slices));
+  return {
+    ...ordinary,
+    ...(missing.size > 0 && { missing_slices: [...missing] }),
+    total: recent.total + standing.total - folded,
+    hits: hits.slice(offset, offset + limit),
+  };
 }
 
 /** An ordinary search, with its QDF. At 0 it is left as it is, but for the mark on fresh stories. */

@@ -110,7 +110,7 @@ export class Follower {
     await searchers.setReady(true);
     const now = await retry(() => stores.log.ends([pagesTokensUrgent.name]));
     const stops = await Promise.all([
-      runner.start(this.processor(position), undefined, position),
+      runner.start(this.processor(position, stores), undefined, position),
       runner.start(this.fastLane(), undefined, now),
     ]);
     this.stopFollowing = () => Promise.all(stops.map((stop) => stop()));
@@ -125,6 +125,7 @@ export class Follower {
   /** Gives the position from which the topics hold all that the tables may have lacked. */
   private async rebuild({ log, database }: Stores, stopping: AbortSignal): Promise<Position> {
     const { service } = this.thread;
+    await log.hold(SERVE_PREFIX + this.node.id, TOPIC_NAMES);
     const stored = await Promise.all(SERVED.map(({ topic, storedBy }) => log.committed(storedBy, [topic.name])));
     const position: Position = Object.assign({}, ...stored);
     if (distance({}, position) > 0) this.node.logger.info("rebuilding the serving index from ClickHouse");
@@ -147,8 +148,11 @@ export class Follower {
     return position;
   }
 
-  private processor(from: Position): Processor {
+  private processor(from: Position, stores: Stores): Processor {
     let position = from;
+    /** Ahead of `position` after a record that could not be taken. */
+    let offered = from;
+    let hasGap = false;
     return {
       name: SERVE_PREFIX + this.node.id,
       reads: SERVED_TOPICS,
@@ -163,6 +167,13 @@ export class Follower {
           const records = SERVED.flatMap(({ topic, work }) =>
             input.encoded(topic).map((avro) => ({ topic, avro, work })),
           );
+          // Kafka carries on in silence from the oldest record that it has.
+          if (!hasGap && distance(offered, input.next) > records.length + input.refused.length) {
+            hasGap = !(await this.canFollowFrom(offered, stores));
+            if (hasGap) this.repair("the log dropped records before this node had read them");
+          }
+          if (hasGap) return new Output();
+          if (distance(offered, input.next) > 0) offered = advanced(offered, input.next);
           const pieces = [...batchesOf(records, most, ({ avro, work }) => avro.length * work)];
           const last = pieces.pop() ?? [];
           for (const some of pieces) await this.take(some);
@@ -200,7 +211,7 @@ export class Follower {
       records.map(({ bytes }) => bytes.buffer),
     );
     if ((await this.thread.service.follow(handedOver, checkpoint)) === "damaged")
-      this.repair("a merge could not read it");
+      this.repair("its writer could not use its files");
     await this.node.searchers.refresh();
   }
 }

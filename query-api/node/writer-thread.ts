@@ -22,7 +22,9 @@ const changesOf = (recordsOf: (served: Served) => Iterable<unknown>) =>
 /** The system's refusal, such as a full disk, is no fault of the records. */
 const write = (work: (writer: IndexWriter) => unknown) =>
   opening.then(work).catch((error) => {
-    throw error?.syscall ? new Unavailable(`the serving index cannot be written: ${error.message}`) : error;
+    throw error?.syscall
+      ? new Unavailable(`the serving index cannot be written: ${error.message}`, { cause: error })
+      : error;
   });
 
 const service = {
@@ -40,7 +42,8 @@ const service = {
       await write((writer) => writer.apply(changesOf(decoded), checkpoint));
       return "stored";
     } catch (error) {
-      if (error instanceof CorruptIndex) return "damaged";
+      const isDeleted = (error as { cause?: NodeJS.ErrnoException }).cause?.code === "ENOENT";
+      if (error instanceof CorruptIndex || isDeleted) return "damaged";
       throw error;
     }
   },

@@ -53,7 +53,12 @@ export class Sources {
     const source = (await this.context.ruleBook.current()).sourceAt(parseUserUrl(text));
     if (!source) return false;
     const removed = { ...source, removed: true, version: nextVersion(source) };
-    await this.write(new Output().insert(sourcesTable, [removed]).send(urlsFound, reviewOf([removed])));
+    await this.write(
+      new Output()
+        .insert(sourcesTable, [removed])
+        .send(urlsFound, reviewOf([removed]))
+        .send(graphChanged, source.trusted ? signal() : []),
+    );
     return true;
   }
 

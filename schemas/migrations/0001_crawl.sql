@@ -71,6 +71,7 @@ CREATE TABLE IF NOT EXISTS freshet.visits (
   changedAt Int64,
   isDated Bool,
   failures UInt32,
+  failuresBefore UInt32,
   intervalSeconds UInt32,
   waitSeconds UInt32
 ) ENGINE = ReplacingMergeTree(visitedAt) ORDER BY (host, url)

@@ -16,7 +16,10 @@ CREATE TABLE IF NOT EXISTS freshet.page_links (
   sketch Array(Int32),
   textSpam Float64,
   -- Hashed once here, so that no rank pass has to read the targets' text.
-  targetIds Array(UInt64) MATERIALIZED arrayMap(target -> xxHash64(target), targets)
+  targetIds Array(UInt64) MATERIALIZED arrayMap(target -> xxHash64(target), targets),
+  -- The links to other origins that may be followed.
+  outward UInt32 MATERIALIZED arrayUniq(arrayFilter(
+    (target, flag) -> bitAnd(flag, 1) = 0 AND NOT startsWith(target, left(url, position(url, '/', 9))), targets, flags))
 ) ENGINE = ReplacingMergeTree(version) ORDER BY url
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, old_parts_lifetime = 10,
   index_granularity_bytes = 524288, merge_max_block_size_bytes = 524288, min_parts_to_merge_at_once = 12;

@@ -107,6 +107,7 @@ export const Visit = record("Visit", {
   isDated: boolean,
   /** Failed visits in a row. */
   failures: int,
+  failuresBefore: int,
   /** The page's own rhythm, which a failure leaves alone. */
   intervalSeconds: int,
   /** Until the next visit; 0 for none. */

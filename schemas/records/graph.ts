@@ -65,3 +65,6 @@ export const RankUpdated = record("RankUpdated", {
   duplicateOf: string,
 });
 export type RankUpdated = ValueOf<typeof RankUpdated>;
+
+/** After so many failed visits in a row, a page is no longer kept in place of a copy that can be fetched. */
+export const FAILING_FROM = 2;

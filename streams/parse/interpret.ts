@@ -59,11 +59,12 @@ async function visitOf(page: PageFetched, setting: Listening, output: Output): P
   if (outcome === "unchanged" && task.previous) return unchangedVisit(page, task.previous, rhythm);
   if (outcome === "redirect") return visitWith(page, redirect(page, page.location, output), rhythm);
   if (outcome !== "content") return visitWith(page, withdraw(page, output), rhythm);
+  const sentBefore = output.records.length;
   try {
     if (task.kind === "feed") return readFeed(page, setting.news, output);
     return visitWith(page, await readContent(page, setting, output), rhythm);
   } catch (error) {
-    output.records.length = 0;
+    output.records.length = sentBefore;
     takeForPage(page, setting.rules, output);
     return failedVisit(page, `It could not be read: ${messageOf(error).slice(0, 300).replace(/\.$/, "")}.`, rhythm);
   }

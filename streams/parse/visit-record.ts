@@ -29,6 +29,7 @@ function blankVisit({ task, fetchedAt, httpStatus, fetchMs }: PageFetched): Visi
     changedAt: task.previous?.kind === task.kind ? task.previous.changedAt : 0,
     isDated: hasDates(task),
     failures: 0,
+    failuresBefore: task.previous?.failures ?? 0,
     intervalSeconds: 0,
     waitSeconds: 0,
   };
@@ -60,11 +61,11 @@ export function visitWith(page: PageFetched, finding: Finding, rhythm: Rhythm): 
 }
 
 export function unchangedVisit(page: PageFetched, previous: Visit, rhythm: Rhythm): Visit {
-  const { visitedAt, crawledAt, httpStatus, fetchMs } = blankVisit(page);
+  const { visitedAt, crawledAt, httpStatus, fetchMs, failuresBefore } = blankVisit(page);
   const intervalSeconds = nextInterval(previous, false, rhythm);
   return {
     ...previous,
-    ...{ visitedAt, crawledAt, httpStatus, fetchMs, intervalSeconds },
+    ...{ visitedAt, crawledAt, httpStatus, fetchMs, failuresBefore, intervalSeconds },
     reason: previous.failures > 0 ? INDEXED : previous.reason,
     etag: page.etag || previous.etag,
     lastModified: page.lastModified || previous.lastModified,
@@ -97,6 +98,7 @@ export function failedVisit(page: PageFetched, reason: string, rhythm: Rhythm): 
     checksum,
     reason: kept,
     failures,
+    failuresBefore: previous.failures,
     waitSeconds,
   };
 }

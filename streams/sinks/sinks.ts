@@ -1,8 +1,8 @@
 import { type Input, Output, type Processor } from "../../platform/runner/processor.js";
 import { storiesTable } from "../../schemas/news-tables.js";
 import { signal } from "../../schemas/records/control.js";
-import type { PageFetched, StoredPage } from "../../schemas/records/crawl.js";
-import type { RankUpdated } from "../../schemas/records/graph.js";
+import type { PageFetched, StoredPage, Visit } from "../../schemas/records/crawl.js";
+import { FAILING_FROM, type RankUpdated } from "../../schemas/records/graph.js";
 import * as tables from "../../schemas/tables.js";
 import * as topics from "../../schemas/topics.js";
 import { hostOf } from "../../web/url.js";
@@ -35,22 +35,25 @@ export const store = sink(
     ),
 );
 
+const beginsOrEndsFailing = ({ status, failures, failuresBefore }: Visit) =>
+  status === "indexed" && failures >= FAILING_FROM !== failuresBefore >= FAILING_FROM;
+
 export const record = sink(
   {
     name: "record",
     reads: [topics.urlsVisited],
-    writes: [topics.crawlChanged],
+    writes: [topics.crawlChanged, topics.graphChanged],
     tables: [tables.visitsTable],
     // The scheduler hands a host more only when its last visits are written down.
     rest: { factor: 8, maxMs: 300, swampedMs: 1000 },
   },
-  (input) =>
-    new Output()
-      .insert(
-        tables.visitsTable,
-        input.of(topics.urlsVisited).map((visit) => ({ ...visit, host: hostOf(visit.url) })),
-      )
-      .send(topics.crawlChanged, signal()),
+  (input) => {
+    const visits = input.of(topics.urlsVisited).map((visit) => ({ ...visit, host: hostOf(visit.url) }));
+    return new Output()
+      .insert(tables.visitsTable, visits)
+      .send(topics.crawlChanged, signal())
+      .send(topics.graphChanged, visits.some(beginsOrEndsFailing) ? signal() : []);
+  },
 );
 
 export const index = sink({ name: "index", reads: [topics.pagesTokens], tables: [tables.pageTokensTable] }, (input) =>

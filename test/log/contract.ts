@@ -37,6 +37,18 @@ const range = (from, to) => Array.from({ length: to - from }, (_, at) => from + 
 
 /** What every log must do. `open` gives an empty log that is closed when the test ends. */
 export function logContract(open) {
+  test("keeps for a group that holds its place what the other groups have read", async () => {
+    const log = await open();
+    await collect(log);
+    await log.hold("late", [KEYED]);
+    for (const from of [0, 10]) {
+      await log.append(numbered(KEYED, from, from + 10));
+      await soon(() => lag(log)).toBe(0);
+    }
+    const late = await collect(log, { group: "late" });
+    await soon(() => sorted(late.numbers())).toEqual(range(0, 20));
+  });
+
   test("delivers each message once, in its key's order, in batches within the limit", async () => {
     const log = await open();
     await log.append(numbered(KEYED, 0, 100, 100));

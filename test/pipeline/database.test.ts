@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { urlRanges } from "../../platform/clickhouse/ranges.js";
 import { sql } from "../../platform/clickhouse/sql.js";
 import { Unavailable } from "../../platform/errors.js";
 import { int, record } from "../../schemas/avro.js";
@@ -40,4 +41,16 @@ test("a closed database starts no statement", async () => {
   const database = await testDatabase();
   await database.close();
   await expect(database.rows(sql`SELECT 1`)).rejects.toThrow("closed");
+});
+
+test("ranges cover a table once, and are short where its rows are large", async () => {
+  const database = await testDatabase();
+  await database.run(sql`CREATE TABLE bodies (url String, body String) ENGINE = MergeTree ORDER BY url`);
+  await database.run(sql`
+    INSERT INTO bodies SELECT toString(1000 + number), repeat('a', if(number < 100, 1, 1000000)) FROM numbers(200)`);
+  const counts = [];
+  for await (const { range } of urlRanges(database, sql`bodies`, { size: 100 })) {
+    counts.push((await database.rows(sql`SELECT url FROM bodies WHERE ${range}`)).length);
+  }
+  expect(counts).toEqual([100, 33, 34, 33]);
 });

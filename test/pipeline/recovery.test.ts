@@ -1,7 +1,7 @@
 import { readdir, rm, stat, truncate } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { crawled, run, startFreshet } from "../support/freshet.js";
+import { configured, crawled, run, startFreshet } from "../support/freshet.js";
 import { endStateOf, generatedSite, page } from "../support/pages.js";
 import { startSite } from "../support/site.js";
 
@@ -51,4 +51,35 @@ test("a serving index that is deleted or cut short is rebuilt, and a reindex cha
   expect(await parsed()).toBeGreaterThan(before + 100);
   expect(await endStateOf(freshet)).toEqual(expected);
   expect(site.requests).toHaveLength(asked);
+});
+
+test("a serving index that is deleted under a running node is rebuilt", async () => {
+  const site = await startSite({ "/": page("Home"), "/new": page("Newcomer") });
+  const freshet = await crawled([site.origin]);
+  await rm(join(freshet.data, "serving-index"), { recursive: true });
+  await freshet.refetch(`${site.origin}/new`);
+  expect([await freshet.paths("newcomer"), await freshet.paths("home")]).toEqual([["/new"], ["/"]]);
+});
+
+test("a copy takes the place of a page that keeps failing, until that works again", async () => {
+  const text = page("Otters hold hands while they sleep");
+  const site = await startSite({ "/": page("Home"), "/a": text, "/a-copy": text });
+  const freshet = await crawled([site.origin]);
+  const keptAfter = async (...paths) => {
+    await freshet.refetch(...paths.map((path) => site.origin + path));
+    return freshet.paths("otters");
+  };
+  expect(await keptAfter("/a", "/a-copy")).toEqual(["/a"]);
+  site.routes["/a"] = { status: 500 };
+  expect([await keptAfter("/a"), await keptAfter("/a")]).toEqual([["/a"], ["/a-copy"]]);
+  site.routes["/a"] = text;
+  expect(await keptAfter("/a")).toEqual(["/a"]);
+});
+
+test("hundreds of sites with a depth limit are crawled", async () => {
+  const paths = Array.from({ length: 250 }, (_, at) => `/${at}/`);
+  const site = await startSite(Object.fromEntries(paths.map((path) => [path, page(`Page ${path}`)])));
+  const sites = paths.map((path) => ({ url: site.origin + path, max_depth: 1 }));
+  const freshet = await crawled([], await configured({ sites }));
+  expect((await freshet.status()).pages_indexed).toBe(250);
 });

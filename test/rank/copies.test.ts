@@ -120,3 +120,18 @@ test("a restricted page is never kept in place of an open one", async () => {
   const pages = [copy(url("a"), { restricted: true }), copy(url("open"), { canonical: url("a") })];
   expect(await duplicatesAmong(pages)).toEqual({ [url("a")]: url("open") });
 });
+
+test.each(["", "docs/"])("a template that names /%s on every page hides only its near copy", async (path) => {
+  const canonical = url(path);
+  const pages = times(30, (at) => copy(url(`docs/${at}`), { text: `${story} ${prose(at, 100)}`, canonical }));
+  const print = copy(url("docs/print"), { text: `${story} Printed`, canonical });
+  expect(await duplicatesAmong([copy(canonical), ...pages, print])).toEqual({ [print.url]: canonical });
+});
+
+test("many versions of a page follow their canonical, even one that names the site's old scheme", async () => {
+  const canonical = "http://birds.test/latest/owls";
+  const versions = times(8, (at) => copy(url(`v${at}/owls`), { text: `${story} ${prose(at, 50)}`, canonical }));
+  expect(Object.values(await duplicatesAmong([copy(url("latest/owls")), ...versions]))).toEqual(
+    versions.map(() => url("latest/owls")),
+  );
+});

@@ -71,6 +71,17 @@ test("thin farm pages are spam, also behind a redirect, and so is a target that 
   expect((await web.anchors())[TARGET]).toBeUndefined();
 });
 
+test("a few links to spam are forgiven among many to sites that were not crawled", async () => {
+  const web = await testWeb();
+  const stuffed = times(3, (at) => page(`https://stuffed${at}.example/`, [], { text: `cheap box${at} `.repeat(80) }));
+  const bad = stuffed.map(({ url }) => url);
+  const inSite = times(100, (at) => `${TARGET}${at}`);
+  const elsewhere = times(100, (at) => `https://uncrawled${at}.example/`);
+  await web.rank([...stuffed, page(HONEST, [...bad, ...elsewhere]), page(TARGET, [...bad, ...inSite])]);
+  const standings = await web.standings();
+  expect([standings[HONEST].spam, standings[TARGET].spam > 0.5]).toEqual([0, true]);
+});
+
 test("with a trusted site named, a farm gains nothing by stacking small crowds", async () => {
   const web = await testWeb();
   const address = (at) => (at === 0 ? TARGET : `https://tier${at}.example/`);

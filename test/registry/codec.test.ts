@@ -38,7 +38,8 @@ test("reads another schema once it is registered", async () => {
   const value = framed(typeOf(schema), { url });
   await expect(read(value, codec)).rejects.toThrow(/not in the registry/);
   registered.push({ topic: urlsSubmitted.name, id: schemaId(typeOf(schema)), schema });
-  expect(await read(value, codec)).toMatchObject({ url, anonymous: false });
+  await expect(read(value, codec), "the refusal is remembered for a moment").rejects.toThrow();
+  await expect.poll(() => read(value, codec)).toMatchObject({ url, anonymous: false });
 });
 
 test("says why a value cannot be read", async () => {

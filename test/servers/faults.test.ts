@@ -2,10 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { freePort } from "../../scripts/services/server.mjs";
 import { clientOf, launch } from "../support/freshet.js";
-import { endStateOf } from "../support/pages.js";
+import { endStateOf, page } from "../support/pages.js";
 import { scratchFolder } from "../support/scratch.js";
+import { startSite } from "../support/site.js";
 import { addSites, eventually, knownWeb, logOf, newCluster } from "./cluster.js";
-import { ownClickHouse, ownKafka } from "./servers.js";
+import { kafkaAdmin, ownClickHouse, ownKafka } from "./servers.js";
 
 test("starts before its servers, and outlives a kill of each in the middle of a crawl", async () => {
   const web = await knownWeb(1, 250);
@@ -85,4 +86,25 @@ test("workers join, die, freeze and leave, and no host is asked faster than it a
     const spans = requests.slice(10).map(({ at }, before) => at - requests[before].at);
     expect(Math.min(...spans)).toBeGreaterThan(8 * DELAY_MS);
   }
+});
+
+test("a running query node that Kafka's retention overtakes builds its index again", async () => {
+  const paths = ["/", "/missed", "/later"];
+  const site = await startSite(Object.fromEntries(paths.map((path) => [path, page(`Otters at ${path}`)])));
+  const cluster = await newCluster();
+  const [awake, asleep] = await Promise.all([cluster.node(["pipeline"]), cluster.node()]);
+  await addSites(awake, [site]);
+  await awake.settle();
+  asleep.running.child.kill("SIGSTOP");
+  // Long enough for the fetch that it had asked for to come back empty.
+  await sleep(2000);
+  await awake.refetch(`${site.origin}/missed`);
+  const partitions = [0, 1, 2, 3].map((partition) => ({ partition, offset: "-1" }));
+  const admin = await kafkaAdmin();
+  for (const topic of ["pages.tokens", "pages.tokens-urgent"]) {
+    await admin.deleteTopicRecords({ topic: cluster.prefix + topic, partitions });
+  }
+  await awake.refetch(`${site.origin}/later`, `${site.origin}/missed`);
+  asleep.running.child.kill("SIGCONT");
+  await eventually(async () => (await asleep.paths("otters").catch(() => [])).sort()).toEqual(paths.sort());
 });

@@ -1,13 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import kafkajs from "kafkajs";
-import { expect, inject, test } from "vitest";
+import { expect, test } from "vitest";
 import { Unavailable } from "../../platform/errors.js";
 import { freePort } from "../../scripts/services/server.mjs";
 import { collect, KEYED, lag, logContract, numbered, soon } from "../log/contract.js";
 import { scratchFolder } from "../support/scratch.js";
-import { kafkaLog, ownKafka } from "./servers.js";
+import { kafkaAdmin, kafkaLog, otherKafka, ownKafka } from "./servers.js";
 
 logContract(kafkaLog);
 
@@ -21,23 +20,37 @@ test("a batch that outlasts the session is handled once, even when another reade
   expect([...slow.numbers(), ...other.numbers()]).toEqual([0]);
 });
 
-test("another producer's transactions leave no lag, and an aborted one is not read", async () => {
+test("other producers' transactions leave no lag, and aborted ones are not read, even if they overlap", async () => {
   const log = kafkaLog();
-  const seen = await collect(log);
-  const kafka = new kafkajs.Kafka({ brokers: inject("brokers").split(","), logLevel: kafkajs.logLevel.NOTHING });
-  const producer = kafka.producer({ transactionalId: log.prefix, maxInFlightRequests: 1, idempotent: true });
-  await producer.connect();
-  for (const [value, end] of [
-    ["1", "abort"],
-    ["2", "commit"],
-  ]) {
+  await log.ends([KEYED]);
+  const producers = ["a", "b"].map((id) =>
+    otherKafka().producer({ transactionalId: log.prefix + id, maxInFlightRequests: 1, idempotent: true }),
+  );
+  async function sending(producer, value) {
+    await producer.connect();
     const transaction = await producer.transaction();
-    await transaction.send({ topic: log.prefix + KEYED, messages: [{ value }] });
-    await transaction[end]();
+    await transaction.send({ topic: log.prefix + KEYED, messages: [{ value, partition: 0 }] });
+    return transaction;
   }
-  await producer.disconnect();
-  await soon(() => seen.numbers()).toEqual([2]);
+  const [first, second] = [await sending(producers[0], "1"), await sending(producers[1], "2")];
+  await second.abort();
+  await first.abort();
+  await (await sending(producers[0], "3")).commit();
+  for (const producer of producers) await producer.disconnect();
+  const seen = await collect(log);
+  await soon(() => seen.numbers()).toEqual([3]);
   await soon(() => lag(log)).toBe(0);
+});
+
+test("fits its requests to a topic that was made with a lower limit, and names that for a record past it", async () => {
+  const log = kafkaLog();
+  const configEntries = [{ name: "max.message.bytes", value: "100000" }];
+  await (await kafkaAdmin()).createTopics({ topics: [{ topic: log.prefix + KEYED, configEntries }] });
+  await log.append(numbered(KEYED, 0, 500, 1000));
+  expect(await lag(log)).toBe(500);
+  const error = await log.append(numbered(KEYED, 0, 1, 200_000)).catch((thrown) => thrown);
+  expect(error.message).toMatch(/max.message.bytes of .*pages.links/);
+  expect(error).not.toBeInstanceOf(Unavailable);
 });
 
 test("refuses a record over the limit for good, and takes one just under it", async () => {

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import kafkajs from "kafkajs";
 import { inject, onTestFinished } from "vitest";
 import { openKafkaLog } from "../../platform/log/kafka.js";
 import { kafkaSettings } from "../../schemas/settings/cluster.js";
@@ -59,4 +60,15 @@ export function kafkaLog({ brokers = inject("brokers"), password, ...settings } 
   const log = openKafkaLog(options, retry);
   onTestFinished(() => log.close());
   return Object.assign(log, { prefix: options.prefix });
+}
+
+/** The shared broker, as somebody else's program reaches it. */
+export const otherKafka = () =>
+  new kafkajs.Kafka({ brokers: inject("brokers").split(","), logLevel: kafkajs.logLevel.NOTHING });
+
+export async function kafkaAdmin() {
+  const admin = otherKafka().admin();
+  await admin.connect();
+  onTestFinished(() => admin.disconnect());
+  return admin;
 }

@@ -7,14 +7,13 @@ import type { CrawlRules } from "./crawl-rules.js";
  * out to be nearer the start than it was at its visit is read again, so that what is crawled does not depend on order.
  */
 export function dueUnder(rules: CrawlRules): Sql {
-  return rules
+  const scopes = rules
     .sitesWithPolicies()
     .filter(({ policy }) => policy.settings.max_depth !== undefined)
-    .reduce(
-      (due, { site }) =>
-        sql`(${due} OR (startsWith(url, ${site.scope}) AND kind = 0 AND nextVisitAt > 0 AND depth < visitedDepth))`,
-      sql`due`,
-    );
+    .map(({ site }) => site.scope);
+  if (scopes.length === 0) return sql`due`;
+  return sql`(due OR (kind = 0 AND nextVisitAt > 0 AND depth < visitedDepth
+    AND arrayExists(scope -> startsWith(url, scope), ${scopes})))`;
 }
 
 export async function isAnyDue(database: Database, rules: CrawlRules, only: Sql = sql`1`): Promise<boolean> {

@@ -6,6 +6,7 @@ import kafkajs from "kafkajs";
 import { decompressFrame } from "lz4-napi";
 import type { KafkaSettings } from "../../../schemas/settings/cluster.js";
 import { messageOf, Unavailable, UserError } from "../../errors.js";
+import "./mends.js";
 
 const require = createRequire(import.meta.url);
 const { CompressionCodecs, CompressionTypes } = kafkajs;
@@ -14,13 +15,6 @@ const { CompressionCodecs, CompressionTypes } = kafkajs;
 CompressionCodecs[CompressionTypes.Snappy] = require("kafkajs-snappy");
 CompressionCodecs[CompressionTypes.LZ4] = () => ({ decompress: decompressFrame });
 CompressionCodecs[CompressionTypes.ZSTD] = () => ({ decompress: async (data: Buffer) => Buffer.from(unzstd(data)) });
-
-// With nothing to send, kafkajs 2.2.4 would look at each connection's queue again every millisecond.
-const queue = require("kafkajs/src/network/requestQueue").prototype;
-const scheduleCheck = queue.scheduleCheckPendingRequests;
-queue.scheduleCheckPendingRequests = function (this: { pending: unknown[] }) {
-  if (this.pending.length > 0) scheduleCheck.call(this);
-};
 
 export interface KafkaOptions extends KafkaSettings {
   /** Each as host:port. */
@@ -64,6 +58,9 @@ function rootCause(error: unknown): unknown {
 
 export const kafkaUnavailable = (error: unknown): Unavailable =>
   error instanceof Unavailable ? error : new Unavailable(`Kafka: ${messageOf(rootCause(error))}`, { cause: error });
+
+export const isTooLarge = (error: unknown): boolean =>
+  ["MESSAGE_TOO_LARGE", "RECORD_LIST_TOO_LARGE"].includes((rootCause(error) as kafkajs.KafkaJSProtocolError).type);
 
 /** A broker that is electing a leader or loading a group says so for a moment. That is no outage. */
 export async function onceSettled<T>(work: () => Promise<T>, triesLeft = 50): Promise<T> {

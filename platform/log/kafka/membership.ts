@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Batch, Consumer, EachBatchPayload, Kafka } from "kafkajs";
 import type { KafkaSettings } from "../../../schemas/settings/cluster.js";
 import { batchesOf } from "../../batches.js";
-import { type Delivered, type Position, type Reader, valueBytesIn } from "../log.js";
+import { type Delivered, type Position, positionAfter, type Reader, valueBytesIn } from "../log.js";
 import { rest } from "../pause.js";
 import { kafkaUnavailable } from "./client.js";
 import type { KafkaTopics } from "./topics.js";
@@ -174,11 +174,7 @@ export class Membership {
   }
 
   private async commit(batch: Delivered[], fetched: Batch[]): Promise<void> {
-    const reached: Position = {};
-    for (const { topic, partition, offset } of batch) {
-      reached[topic] ??= [];
-      reached[topic][partition] = offset + 1;
-    }
+    const reached = positionAfter(batch);
     for (const source of fetched) {
       const topic = this.topics.shortName(source.topic);
       const offsets = reached[topic];

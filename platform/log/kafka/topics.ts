@@ -4,9 +4,13 @@ import type { KafkaSettings } from "../../../schemas/settings/cluster.js";
 import { TOPICS } from "../../../schemas/topics.js";
 import type { Reconnecting } from "./client.js";
 
+/** So often a process looks whether its topics are still there. */
+const LOOK_AGAIN_MS = 30_000;
+
 /** Creates topics, and says which partition a key belongs to. */
 export class KafkaTopics {
   private readonly counts = new Map<string, number>();
+  private lookedAt = 0;
   private creating: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -24,26 +28,30 @@ export class KafkaTopics {
 
   /** The first call also creates the topics that this process does not use, for other people's producers. */
   async ensure(topics: readonly string[]): Promise<void> {
-    if (topics.every((topic) => this.counts.has(topic))) return;
+    if (this.areKnown(topics)) return;
     const created = this.creating.then(() => this.create([...TOPICS.map(({ name }) => name), ...topics]));
     this.creating = created.catch(() => {});
     await created;
   }
 
+  private areKnown(topics: readonly string[]): boolean {
+    return performance.now() - this.lookedAt < LOOK_AGAIN_MS && topics.every((topic) => this.counts.has(topic));
+  }
+
   private async create(topics: string[]): Promise<void> {
-    const unknown = [...new Set(topics)].filter((topic) => !this.counts.has(topic));
-    if (unknown.length === 0) return;
-    await this.admin.use(async (admin) => {
-      const existing = new Set(await admin.listTopics());
-      const missing = unknown.filter((topic) => !existing.has(this.fullName(topic)));
-      if (missing.length > 0) {
-        await admin.createTopics({ topics: missing.map((topic) => this.layout(topic)), waitForLeaders: false });
-      }
-    });
+    if (this.areKnown(topics)) return;
+    const wanted = [...new Set(topics)];
+    const existing = new Set(await this.admin.use((admin) => admin.listTopics()));
+    const missing = wanted.filter((topic) => !existing.has(this.fullName(topic)));
+    if (missing.length > 0) {
+      const layouts = missing.map((topic) => this.layout(topic));
+      await this.admin.use((admin) => admin.createTopics({ topics: layouts, waitForLeaders: false }));
+    }
     // A new topic is listed before its leaders serve it. Asking them waits for that; a write would fail in part.
-    for (const topic of unknown) {
+    for (const topic of wanted.filter((topic) => missing.includes(topic) || !this.counts.has(topic))) {
       this.counts.set(topic, (await this.admin.use((admin) => admin.fetchTopicOffsets(this.fullName(topic)))).length);
     }
+    this.lookedAt = performance.now();
   }
 
   private layout(topic: string) {
