@@ -21,7 +21,7 @@ export function faultOf(error: unknown): Fault | undefined {
 }
 
 const isBadData = ({ code, message }: Fault) =>
-  BAD_DATA.includes(code) || (code === FROM_LIBRARY && /avro::|^EOF reached/.test(message));
+  BAD_DATA.includes(code) || (code === FROM_LIBRARY && message.includes("avro::Exception"));
 
 /** Only rows that can never go in are the caller's fault. Anything else is worth waiting out. */
 export const translated = <T>(statement: Promise<T>): Promise<T> =>

@@ -6,7 +6,7 @@ import { Sql } from "../../platform/clickhouse/sql.js";
 import { awaitedLater, messageOf } from "../../platform/errors.js";
 import { distance, type Position } from "../../platform/log/log.js";
 import type { Logger } from "../../platform/logger.js";
-import { Output, type Processor } from "../../platform/runner/processor.js";
+import { type Input, Output, type Processor } from "../../platform/runner/processor.js";
 import type { Runner } from "../../platform/runner/runner.js";
 import type { Stores } from "../../platform/stores.js";
 import { pack, startThread } from "../../platform/threads.js";
@@ -18,6 +18,8 @@ import type { WriterService } from "./writer-thread.js";
 const TOPIC_NAMES = SERVED_TOPICS.map(({ name }) => name);
 /** A story waits for the write in hand, so for this long after one, the bulk is written this much at a time. */
 const WHILE_NEWS_FLOWS = { ms: 300_000, bytes: 256 << 10 };
+
+const LOOK_FOR_GAPS_MS = 5000;
 
 /** The writer holds one record at a time. */
 const WRITER_HEAP = { maxYoungGenerationSizeMb: 12 };
@@ -153,6 +155,17 @@ export class Follower {
     /** Ahead of `position` after a record that could not be taken. */
     let offered = from;
     let hasGap = false;
+    let lookedAt = performance.now();
+    // Kafka carries on in silence from the oldest record that it still has.
+    const followsGap = async ({ next }: Input) => {
+      if (!hasGap && performance.now() - lookedAt > LOOK_FOR_GAPS_MS) {
+        hasGap = !(await this.canFollowFrom(offered, stores));
+        lookedAt = performance.now();
+        if (hasGap) this.repair("the log dropped records before this node had read them");
+      }
+      if (distance(offered, next) > 0) offered = advanced(offered, next);
+      return hasGap;
+    };
     return {
       name: SERVE_PREFIX + this.node.id,
       reads: SERVED_TOPICS,
@@ -162,18 +175,12 @@ export class Follower {
       rest: { factor: 6, maxMs: 500, swampedMs: 2000 },
       create: () => ({
         handle: async (input) => {
+          if (await followsGap(input)) return new Output();
           const next = advanced(position, input.next);
           const most = performance.now() - this.urgentAt < WHILE_NEWS_FLOWS.ms ? WHILE_NEWS_FLOWS.bytes : Infinity;
           const records = SERVED.flatMap(({ topic, work }) =>
             input.encoded(topic).map((avro) => ({ topic, avro, work })),
           );
-          // Kafka carries on in silence from the oldest record that it has.
-          if (!hasGap && distance(offered, input.next) > records.length + input.refused.length) {
-            hasGap = !(await this.canFollowFrom(offered, stores));
-            if (hasGap) this.repair("the log dropped records before this node had read them");
-          }
-          if (hasGap) return new Output();
-          if (distance(offered, input.next) > 0) offered = advanced(offered, input.next);
           const pieces = [...batchesOf(records, most, ({ avro, work }) => avro.length * work)];
           const last = pieces.pop() ?? [];
           for (const some of pieces) await this.take(some);

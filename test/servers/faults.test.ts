@@ -96,15 +96,16 @@ test("a running query node that Kafka's retention overtakes builds its index aga
   await addSites(awake, [site]);
   await awake.settle();
   asleep.running.child.kill("SIGSTOP");
-  // Long enough for the fetch that it had asked for to come back empty.
-  await sleep(2000);
+  // Long enough for it to lose its place in its groups.
+  await sleep(7000);
   await awake.refetch(`${site.origin}/missed`);
   const partitions = [0, 1, 2, 3].map((partition) => ({ partition, offset: "-1" }));
   const admin = await kafkaAdmin();
   for (const topic of ["pages.tokens", "pages.tokens-urgent"]) {
+    await admin.fetchTopicOffsets(cluster.prefix + topic);
     await admin.deleteTopicRecords({ topic: cluster.prefix + topic, partitions });
   }
-  await awake.refetch(`${site.origin}/later`, `${site.origin}/missed`);
+  await awake.refetch(`${site.origin}/later`);
   asleep.running.child.kill("SIGCONT");
   await eventually(async () => (await asleep.paths("otters").catch(() => [])).sort()).toEqual(paths.sort());
 });
