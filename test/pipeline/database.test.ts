@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { urlRanges } from "../../platform/clickhouse/ranges.js";
 import { sql } from "../../platform/clickhouse/sql.js";
 import { Unavailable } from "../../platform/errors.js";
-import { int, record, string } from "../../schemas/avro.js";
+import { enumeration, int, record } from "../../schemas/avro.js";
 import { testDatabase } from "../support/database.js";
 
 test.each([
@@ -32,7 +32,12 @@ test("rows that can never go in are refused for good, and a missing table is wai
   expect(await isForGood(database.insert({ name: "few" }, [{ n: -5, kind: "a" }]))).toBe(true);
   const cutShort = [Buffer.from([0x80])];
   expect(
-    await isForGood(database.insertEncoded({ name: "few", shape: record("Few", { n: int, kind: string }) }, cutShort)),
+    await isForGood(
+      database.insertEncoded(
+        { name: "few", shape: record("Few", { n: int, kind: enumeration("Kind", ["a"]) }) },
+        cutShort,
+      ),
+    ),
   ).toBe(true);
   expect(await isForGood(database.insert({ name: "absent" }, [{ n: 1 }]))).toBe(false);
 });
