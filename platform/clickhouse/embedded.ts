@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { type ClickHouseClient, createClient } from "@clickhouse/client";
 import PQueue from "p-queue";
 import { packagePath } from "../package-root.js";
+import { tuneAllocators } from "./allocators.js";
 import { type Connections, SESSION_SETTINGS } from "./database.js";
 
 /** Each connection runs one statement at a time, on a thread of libuv's pool. */
@@ -38,8 +39,7 @@ async function writePieces(path: string, pieces: readonly Uint8Array[]): Promise
 
 /** ClickHouse in this process. Only the main thread may call this, for one folder at a time. */
 export async function embeddedConnections(path: string, { insertMs, otherMs } = PATIENCE): Promise<Connections> {
-  // Its allocator reads this as it loads, and would keep each statement's memory for five seconds.
-  process.env.JE_MALLOC_CONF ??= "dirty_decay_ms:1000";
+  tuneAllocators();
   const [{ Session }, { createChdbConnection }] = await Promise.all([import("chdb"), import("chdb/connection")]);
   // The first session starts the engine, and only a bare one can be given its configuration.
   const engine = new Session(path, {
