@@ -83,7 +83,7 @@ export async function findKeptCopies(graph: Graph, pace: Pace): Promise<Int32Arr
 
   function giveWay(page: Page, to: Page): void {
     const kept = keptFor(to);
-    if (page.restricted >= kept.restricted && page.failing >= kept.failing) yieldsTo[page.number] = kept.number;
+    if (page.restricted || !kept.restricted) yieldsTo[page.number] = kept.number;
   }
 
   function sayTheSame(page: Page, other: Page): boolean {
@@ -93,7 +93,8 @@ export async function findKeptCopies(graph: Graph, pace: Pace): Promise<Int32Arr
   }
 
   function followCanonical({ page, original, isTemplates }: Claim): void {
-    if (!(isTemplates ? isNearCopy(page, original) : sayTheSame(page, original))) return;
+    if (original.failing && !page.failing) return;
+    if (!sayTheSame(page, original) || (isTemplates && !isNearCopy(page, original))) return;
     giveWay(page, original);
     if (siteOfPage[page.number] === siteOfPage[original.number]) named.add(original);
   }

@@ -68,15 +68,17 @@ export async function findSpam(graph: Graph, inlinks: Inlinks, { cleared, reache
   });
   await pace.each(pages, ({ number, textSpam }) => raise(number, textSpam));
 
-  const toSpam = new Int32Array(pages.length);
+  const [outward, toSpam] = [new Int32Array(pages.length), new Int32Array(pages.length)];
   const lastTarget = new Int32Array(pages.length).fill(NONE);
   await eachLinkBetweenSites((_, source, target) => {
     if (lastTarget[source] === target) return;
     lastTarget[source] = target;
+    outward[source]++;
     if (spam[target] >= SPAM) toSpam[source]++;
   });
   await pace.times(pages.length, (page) => {
-    const share = toSpam[page] / Math.max(LINKS_TO_SPAM, pages[page].outward);
+    // One count sees through the site's own redirects, and the other has the sites that were not crawled.
+    const share = toSpam[page] / Math.max(LINKS_TO_SPAM, outward[page], pages[page].outward);
     raise(page, (LINKING_SPAM * (share - FORGIVEN_SHARE)) / (1 - FORGIVEN_SHARE));
   });
 

@@ -36,11 +36,18 @@ export class Database {
     return this.use(async (client) => (await client.query({ query: query.text, format: "JSONEachRow" })).json<Row>());
   }
 
-  /** The result's bytes in any of ClickHouse's output formats, for results too large to be objects. */
-  bytes(query: Sql, format: string): Promise<Buffer> {
+  /** A result in any of ClickHouse's formats, if it is too large to be objects. Reading stops once past `most`. */
+  bytes(query: Sql, format: string, most = Number.POSITIVE_INFINITY): Promise<Buffer> {
     return this.use(async (client) => {
       const { stream } = await client.exec({ query: `${query.text}\nFORMAT ${format}` });
-      return Buffer.concat(await stream.toArray());
+      const chunks: Buffer[] = [];
+      let length = 0;
+      for await (const chunk of stream) {
+        chunks.push(chunk);
+        length += chunk.length;
+        if (length > most) break;
+      }
+      return Buffer.concat(chunks);
     });
   }
 

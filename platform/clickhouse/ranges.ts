@@ -9,6 +9,8 @@ interface Cutting {
   where?: Sql;
   /** Text to cut by in a table that has no URL. */
   key?: Sql;
+  /** Of a row, in bytes. Weighing reads all columns, which 0 saves where rows are known to be small. */
+  weight?: Sql;
 }
 
 /**
@@ -18,13 +20,13 @@ interface Cutting {
 export async function* urlRanges(
   database: Database,
   from: Sql,
-  { size, afterUrl = "", where = sql`1`, key = sql`url` }: Cutting,
+  { size, afterUrl = "", where = sql`1`, key = sql`url`, weight = sql`byteSize(*)` }: Cutting,
 ): AsyncGenerator<{ range: Sql; lastUrl: string }> {
   for (let after = afterUrl; ; ) {
     const cuts = await database.rows<{ lastUrl: string }>(sql`
       SELECT max(place) AS lastUrl FROM (
         SELECT place, sum(weight) OVER (ORDER BY place) AS upTo FROM (
-          SELECT ${key} AS place, byteSize(*) AS weight FROM ${from}
+          SELECT ${key} AS place, ${weight} AS weight FROM ${from}
           WHERE ${where} AND ${key} > ${after} ORDER BY ${key} LIMIT ${size}))
       GROUP BY intDiv(upTo, ${MOST_BYTES}) ORDER BY lastUrl`);
     if (cuts.length === 0) return;

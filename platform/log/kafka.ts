@@ -11,7 +11,15 @@ import {
 import { Membership } from "./kafka/membership.js";
 import { KafkaOffsets } from "./kafka/offsets.js";
 import { KafkaTopics } from "./kafka/topics.js";
-import { type Log, type Message, type Position, type Reader, type Subscription, valueBytesOf } from "./log.js";
+import {
+  type Log,
+  type Message,
+  type Position,
+  type Reader,
+  type Subscription,
+  valueBytesIn,
+  valueBytesOf,
+} from "./log.js";
 
 /** Calls `work` until it stops throwing `Unavailable`. */
 export type Retry = (work: () => Promise<void>) => Promise<void>;
@@ -34,6 +42,7 @@ class KafkaLog implements Log {
   private readonly topics: KafkaTopics;
   private readonly offsets: KafkaOffsets;
   private readonly subscriptions = new Set<Subscription>();
+  private requestBytes = REQUEST_BYTES;
 
   constructor(
     private readonly kafka: Kafka,
@@ -51,7 +60,7 @@ class KafkaLog implements Log {
     const limit = this.options.max_message_mb << 20;
     const tooLarge = messages.find((message) => bytesOf(message) > limit);
     if (tooLarge) throw new Error(`a record of ${valueBytesOf(tooLarge)} bytes is over cluster.kafka.max_message_mb`);
-    for (const request of batchesOf(messages, Math.min(limit, REQUEST_BYTES), bytesOf)) await this.send(request);
+    for (const request of batchesOf(messages, Math.min(limit, this.requestBytes), bytesOf)) await this.send(request);
   }
 
   /** A topic that someone else made may have a lower limit, which only its refusal tells. */
@@ -77,6 +86,8 @@ class KafkaLog implements Log {
         `a record of ${valueBytesOf(messages[0])} bytes is over max.message.bytes of ${topicMessages[0].topic}`,
       );
     }
+    // The partitions that took their part get it again, so later requests start smaller.
+    this.requestBytes = Math.min(this.requestBytes, valueBytesIn(messages) / 2);
     const half = messages.length >> 1;
     await this.send(messages.slice(0, half));
     await this.send(messages.slice(half));

@@ -24,6 +24,10 @@ export class Input {
     readonly refused: Refusal[] = [],
   ) {}
 
+  get size(): number {
+    return this.records.length;
+  }
+
   encoded(topic: Topic): Buffer[] {
     return this.records.filter((record) => record.topic === topic).map(({ avro }) => avro);
   }

@@ -25,6 +25,7 @@ const FORWARDING_HEADERS = [
   "via",
 ];
 const WRONG_TOKENS_A_MINUTE = 60;
+const SAFE_TOKEN_LENGTH = 24;
 const LOOPBACK = /^(::1$|(::ffff:)?127\.)/;
 
 const family = (address: string) => (isIP(address) === 6 ? "ipv6" : "ipv4");
@@ -62,6 +63,7 @@ export function createFrontDoor({ settings, tokens, logger }: AppContext) {
   const countRequest = rateLimit(settings.requests_per_minute, "requests");
   const countSubmission = rateLimit(settings.submissions_per_minute, "submissions");
   const countGuess = rateLimit(WRONG_TOKENS_A_MINUTE, "wrong tokens");
+  const isGuessable = [...tokens.admin, tokens.search].some((token) => token && token.length < SAFE_TOKEN_LENGTH);
   let warned = false;
 
   function tokenOf(authorization: string | undefined): Caller["token"] {
@@ -110,7 +112,7 @@ export function createFrontDoor({ settings, tokens, logger }: AppContext) {
         throw new Problem(403, "Requests from your address are not allowed.");
       }
       // Past the limit the right token is refused too, or the answer would still tell a right guess from a wrong one.
-      if (token !== "none" && !local && !isUnlimited(address)) countGuess(address, token === "wrong");
+      if (isGuessable && token !== "none" && !local && !isUnlimited(address)) countGuess(address, token === "wrong");
       if (token !== "admin" && (settings.limit_loopback || !local) && !isUnlimited(address)) {
         countRequest(address);
         if (submits) countSubmission(address);

@@ -157,8 +157,10 @@ export class Follower {
     let hasGap = false;
     let lookedAt = performance.now();
     // Kafka carries on in silence from the oldest record that it still has.
-    const followsGap = async ({ next }: Input) => {
-      if (!hasGap && performance.now() - lookedAt > LOOK_FOR_GAPS_MS) {
+    const followsGap = async ({ next, size }: Input) => {
+      // A gap in a quiet partition shows in no batch, so the clock counts too.
+      const isSuspect = distance(offered, next) > size || performance.now() - lookedAt > LOOK_FOR_GAPS_MS;
+      if (isSuspect && !hasGap) {
         hasGap = !(await this.canFollowFrom(offered, stores));
         lookedAt = performance.now();
         if (hasGap) this.repair("the log dropped records before this node had read them");

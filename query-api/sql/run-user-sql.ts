@@ -37,9 +37,10 @@ export async function runUserSql(database: Database, text: string, limits = SQL_
     catalogues.set(database, catalogue);
     try {
       const select = await checkedSelect(database, catalogue, text);
-      const result = await database.bytes(sql`${select} SETTINGS ${settingsFor(limits)}`, "JSONCompact");
+      const mostBytes = limits.resultMiB * 2 ** 20;
+      const result = await database.bytes(sql`${select} SETTINGS ${settingsFor(limits)}`, "JSONCompact", mostBytes);
       // ClickHouse counts a value that many rows share only once.
-      if (result.length > limits.resultMiB * 2 ** 20) throw tooLarge(limits);
+      if (result.length > mostBytes) throw tooLarge(limits);
       return readResult(result);
     } catch (error) {
       throw explained(error, limits, catalogue);

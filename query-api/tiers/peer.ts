@@ -1,5 +1,6 @@
 import { request } from "undici";
 import { messageOf, Unavailable, UserError } from "../../platform/errors.js";
+import { tryLater } from "../http/problem.js";
 
 export interface PeerCall {
   token?: string;
@@ -12,6 +13,7 @@ export interface PeerCall {
 /** Calls another Freshet process. Its refusal of a request is the caller's mistake, and all else an outage. */
 export async function askPeer<Answer>(base: string, path: string, { token, address, body, timeoutMs }: PeerCall) {
   let status: number;
+  let retryAfter: number;
   let answer: { detail?: string };
   try {
     const reply = await request(base.replace(/\/+$/, "") + path, {
@@ -21,6 +23,7 @@ export async function askPeer<Answer>(base: string, path: string, { token, addre
       signal: AbortSignal.timeout(timeoutMs),
     });
     status = reply.statusCode;
+    retryAfter = Number(reply.headers["retry-after"]) || 1;
     const text = await reply.body.text();
     // A balancer with nothing behind it answers in its own words.
     answer = status < 300 || String(reply.headers["content-type"]).includes("json") ? JSON.parse(text) : {};
@@ -28,6 +31,7 @@ export async function askPeer<Answer>(base: string, path: string, { token, addre
     throw new Unavailable(`${base}: ${messageOf(error)}`);
   }
   if (status === 400) throw new UserError(answer.detail);
+  if (status === 429) throw tryLater(429, answer.detail ?? "There are too many requests.", retryAfter);
   if (status >= 300) throw new Unavailable(`${base}: ${answer.detail ?? `it answered ${status}`}`);
   return answer as Answer;
 }

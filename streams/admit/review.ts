@@ -60,7 +60,11 @@ export async function* review(context: Context, urls: string[]): AsyncGenerator<
   const hosts = sites.flatMap(({ url, landing }) => [hostOf(url), hostOf(landing)]);
   const reachesAnywhere = sites.some((site) => `${site.rulesHash}${ruleBook.rulesHashOf(site)}`.includes("anywhere"));
   const where = sql`(${reachesAnywhere} OR hasAny(sponsors, ${urls}) OR host IN ${["", ...hosts]})`;
-  for await (const { range } of urlRanges(database, sql`freshet.known_urls FINAL`, { size: ROWS_AT_ONCE, where })) {
+  for await (const { range } of urlRanges(database, sql`freshet.known_urls FINAL`, {
+    size: ROWS_AT_ONCE,
+    where,
+    weight: sql`0`,
+  })) {
     const rows = await database.rows<Row>(sql`
       SELECT url, host, kind, depth, hops, sameness, sponsors, wantedAt, leasedAt, visitedAt, nextVisitAt, dates, 0 AS lane
       FROM freshet.frontier WHERE ${range}`);

@@ -110,3 +110,23 @@ test("the home page shows only public news, and does without it when it fails", 
   const failing = await startApp({}, { desk: { news: () => Promise.reject(new Error("down")) } });
   expect(await failing.get("/")).toMatchObject({ status: 200, text: expect.not.stringContaining("Latest") });
 });
+
+test("paging, the feed and a refusal all keep a search's filters", async () => {
+  const filters = { q: "otter", site: "rivers.test", from: "2024-03-31T05:00:00.000Z", to: "2024-04-02" };
+  const path = `/?${new URLSearchParams(filters)}`;
+  const parametersIn = (link) => Object.fromEntries(new URLSearchParams(link.split("?")[1]));
+  const { $ } = await shown(path, { total: 30, hits: [hit({ published_at: "2024-04-01T00:00:00Z" })] });
+  expect(parametersIn($("[rel=next]").attr("href"))).toEqual({ ...filters, page: "2" });
+  expect(parametersIn($(".follow a").attr("href"))).toEqual(filters);
+  const feed = await shown(`/${$(".follow a").attr("href")}`);
+  expect(feed.asked).toMatchObject({ verbatim: true, sort: "date" });
+  expect(parametersIn(feed.$("link[rel=alternate]").attr("href"))).toEqual(filters);
+  const refused = await shown(`${path}&page=101`);
+  expect([refused.status, parametersIn(`?${refused.$("form.search").serialize()}`)]).toEqual([400, filters]);
+});
+
+test("a doubled slash is not found, and an empty order or a time without seconds is taken", async () => {
+  const { get } = await startApp();
+  expect((await get("//?q=otter")).status).toBe(404);
+  expect((await get("/v1/search?q=otter&sort=&from=2024-03-31T08:00Z")).status).toBe(200);
+});

@@ -186,6 +186,8 @@ describe("operators", () => {
 
   test.each([
     [{ site: "a.test" }, "1"],
+    [{ site: "a.test/docs" }, "1"],
+    [{ site: "a.test/nothing" }, ""],
     [{ site: "b.test:8443" }, "3"],
     [{ lang: "de-AT" }, "3"],
     [{ country: "gb" }, "124"],

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { visitsTable } from "../../schemas/tables.js";
 import { block, page, prose, redirect, removed, testWeb, times } from "./web.js";
 
 const url = (path) => `https://birds.test/${path}`;
@@ -134,4 +135,13 @@ test("many versions of a page follow their canonical, even one that names the si
   expect(Object.values(await duplicatesAmong([copy(url("latest/owls")), ...versions]))).toEqual(
     versions.map(() => url("latest/owls")),
   );
+});
+
+test("a failing page of a trusted site keeps its mirrors hidden", async () => {
+  const web = await testWeb();
+  const failing = { url: url("a"), host: "birds.test", status: "indexed", failures: 2 };
+  await web.database.insert(visitsTable, [failing]);
+  const mirrors = times(2, (at) => copy(`https://mirror${at}.test/a`));
+  await web.rank([copy(url("a")), ...mirrors], { trustedScopes: [url("")] });
+  expect(Object.values(await web.duplicates())).toEqual([url("a"), url("a")]);
 });

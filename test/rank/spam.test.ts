@@ -77,9 +77,18 @@ test("a few links to spam are forgiven among many to sites that were not crawled
   const bad = stuffed.map(({ url }) => url);
   const inSite = times(100, (at) => `${TARGET}${at}`);
   const elsewhere = times(100, (at) => `https://uncrawled${at}.example/`);
-  await web.rank([...stuffed, page(HONEST, [...bad, ...elsewhere]), page(TARGET, [...bad, ...inSite])]);
+  const hops = [...bad, ...fans.map(({ url }) => url)].map((to, at) => redirect(`${LIBRARY}go/${at}`, to));
+  const linking = [
+    page(HONEST, [...bad, ...elsewhere]),
+    page(TARGET, [...bad, ...inSite]),
+    page(
+      LIBRARY,
+      hops.map(({ url }) => url),
+    ),
+  ];
+  await web.rank([...stuffed, ...fans, ...hops, ...linking]);
   const standings = await web.standings();
-  expect([standings[HONEST].spam, standings[TARGET].spam > 0.5]).toEqual([0, true]);
+  expect(linking.map(({ url }) => standings[url].spam > 0.5)).toEqual([false, true, false]);
 });
 
 test("with a trusted site named, a farm gains nothing by stacking small crowds", async () => {
