@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { messageOf, UserError } from "../platform/errors.js";
 
 /** Rises when a release stores anything that the release before it could not open. */
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 const OWN_FOLDERS = ["log", "clickhouse", "serving-index"] as const;
 

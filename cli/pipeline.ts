@@ -1,5 +1,5 @@
 import { JOBS } from "../jobs/jobs.js";
-import type { Logger } from "../platform/logger.js";
+import { createLogger, type Logger } from "../platform/logger.js";
 import { Runner } from "../platform/runner/runner.js";
 import type { Operations } from "../query-api/operations.js";
 import { createOperations } from "../query-api/operator/operator.js";
@@ -10,6 +10,7 @@ import { fetchFor } from "../streams/fetch/fetch.js";
 import { STAGES } from "../streams/topology.js";
 import type { Context } from "../web/scope/context.js";
 import { RuleBook } from "../web/scope/rule-book.js";
+import { atExit } from "./lifecycle.js";
 import { closeStores, type Home, type OpenStores, openStores } from "./stores.js";
 
 export const PROCESSORS = [...STAGES, ...JOBS];
@@ -30,6 +31,14 @@ export class Pipeline {
     // One process has no use for pools, and its log would keep every record for a pool that was later removed.
     const cluster = home.servers.brokers ? settings.cluster : { ...settings.cluster, pools: {} };
     const pipeline: Pipeline = new Pipeline(stores, { ...settings, cluster }, logger, isServing);
+    return pipeline;
+  }
+
+  /** For a process that serves no searches: migrated, and closed when the process ends. */
+  static async openUntilExit(home: Home, settings: Settings): Promise<Pipeline> {
+    const pipeline = await Pipeline.open(home, settings, createLogger(settings.log_level), () => true);
+    atExit(() => pipeline.runner.stop().then(() => pipeline.close()));
+    await pipeline.migrate();
     return pipeline;
   }
 

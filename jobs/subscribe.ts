@@ -3,12 +3,12 @@ import PQueue from "p-queue";
 import { sql } from "../platform/clickhouse/sql.js";
 import { Output, type Processor } from "../platform/runner/processor.js";
 import { type FeedRow, type Subscription, subscriptionsTable } from "../schemas/news-tables.js";
-import { signal } from "../schemas/records/control.js";
 import { hubsChanged } from "../schemas/topics.js";
-import { createHttpClient, userAgentOf } from "../web/http-client.js";
+import { crawlerClient } from "../web/http-client.js";
 import type { Context } from "../web/scope/context.js";
 import type { CrawlRules } from "../web/scope/crawl-rules.js";
 import { normalizeUrl } from "../web/url.js";
+import { createAlarm } from "./alarm.js";
 
 const LEASE_SECONDS = 7 * 86_400;
 const RETRY_MS = { first: 60_000, most: 86_400_000 };
@@ -35,12 +35,11 @@ export const subscribe: Processor<Context> = {
   tables: [subscriptionsTable],
   rest: { factor: 10, maxMs: 5000 },
   isJob: true,
-  create({ database, ruleBook, settings, logger, localUrl }, { writeInBackground, stopping }) {
-    const { proxy, contact } = settings.crawl;
-    const client = createHttpClient({ userAgent: userAgentOf(contact), proxy, timeoutMs: 10_000 });
+  create({ database, ruleBook, settings, logger, localUrl }, lent) {
+    const { stopping } = lent;
+    const client = crawlerClient(settings.crawl, 10_000);
     const requests = new PQueue({ concurrency: 4, intervalCap: 10, interval: 1000 });
-    const wake = () => stopping.aborted || writeInBackground(new Output().send(hubsChanged, signal("clock")));
-    let alarm: NodeJS.Timeout | undefined;
+    const alarm = createAlarm(hubsChanged, LONGEST_SLEEP_MS, lent);
 
     /** Without a public address, only a hub on the operator's own network can call back. */
     const baseFor = (hub: string, rules: CrawlRules) =>
@@ -82,20 +81,16 @@ export const subscribe: Processor<Context> = {
           const row = byFeed.get(feed.url);
           return row?.hub === feed.hub && row.topic === feed.topic && row.dueAt > now ? row : asked(feed, row, now);
         });
-        clearTimeout(alarm);
-        alarm = setTimeout(
-          wake,
-          rows.reduce((ms, { dueAt }) => Math.min(ms, dueAt - now), LONGEST_SLEEP_MS),
-        );
+        alarm.ringIn(rows.reduce((ms, { dueAt }) => Math.min(ms, dueAt - now), LONGEST_SLEEP_MS));
         const due = rows.filter((row) => row !== byFeed.get(row.url));
         // A hub may call back before it answers, so the row must be there first.
         return new Output().insert(subscriptionsTable, due).afterwards(() => {
           for (const row of due) void requests.add(() => ask(row, rules));
         });
       },
-      onAssigned: () => void wake(),
+      onAssigned: alarm.ring,
       async stop() {
-        clearTimeout(alarm);
+        alarm.stop();
         requests.clear();
         await client.close();
       },

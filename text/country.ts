@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { isIP } from "node:net";
 import type { CountryResponse, Reader } from "mmdb-lib";
 import { messageOf, UserError } from "../platform/errors.js";
+import { countryCode } from "./country-codes.js";
 
 export interface CountryClues {
   /** The country that the operator gave the site. */
@@ -22,17 +23,6 @@ const GENERIC_DOMAINS = new Set(
 );
 /** Under such a domain, these second levels are still the country's own: gov.co, com.ly. */
 const LOCAL_SECOND_LEVEL = /\.(?:com|co|org|net|edu|ac|gov|gob|mil)\.[a-z]{2}$/;
-const NOT_COUNTRIES = new Set(["EU", "EZ", "UN", "QO", "XA", "XB", "ZZ"]);
-let regionNames: Intl.DisplayNames | undefined;
-
-/** The ISO 3166-1 code for two letters, or "" if they name no country. */
-function countryCode(letters = ""): string {
-  const code = letters.trim().toUpperCase();
-  if (!/^[A-Z]{2}$/.test(code) || NOT_COUNTRIES.has(code)) return "";
-  regionNames ??= new Intl.DisplayNames("en", { type: "region", fallback: "none" });
-  if (!regionNames.of(code)) return "";
-  return code === "UK" ? "GB" : code;
-}
 
 function countryOfDomain(url: string): string {
   const host = URL.parse(url)?.hostname.replace(/\.$/, "") ?? "";

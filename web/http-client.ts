@@ -1,5 +1,6 @@
 import type { Dispatcher } from "undici";
 import { messageOf } from "../platform/errors.js";
+import type { CrawlSettings } from "../schemas/settings/crawl.js";
 import { type Resolver, systemResolver } from "./addresses.js";
 import { decompress, decompressStart, TooLarge } from "./compression.js";
 import { type Connection, createConnectionPool, PrivateAddress } from "./connections.js";
@@ -160,7 +161,7 @@ function contentOf({ status, headers, chunks }: Progress, { maxBytes, truncate }
   return (truncate ? decompressStart : decompress)(bytes, encoding, maxBytes);
 }
 
-export const userAgentOf = (contact?: string): string =>
+const userAgentOf = (contact?: string): string =>
   `Mozilla/5.0 (compatible; Freshet/0.1${contact ? `; +${contact}` : ""})`;
 
 /** An HTTP client for strangers' servers: every request has a deadline, a size limit and the private-address guard. */
@@ -247,3 +248,7 @@ export function createHttpClient({ userAgent, proxy, timeoutMs, lookup }: HttpCl
     },
   };
 }
+
+/** With the name and the proxy that the operator has set. */
+export const crawlerClient = ({ contact, proxy }: CrawlSettings, timeoutMs: number) =>
+  createHttpClient({ userAgent: userAgentOf(contact), proxy, timeoutMs });

@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { UserError } from "../../platform/errors.js";
-import { createLogger } from "../../platform/logger.js";
 import { openBackup, writeBackup } from "../backup-folder.js";
 import { DataFolder } from "../data-folder.js";
 import { atExit } from "../lifecycle.js";
@@ -27,12 +26,7 @@ export async function move(options: DataOptions & { json?: boolean }): Promise<v
   const removeCopy = () => rm(path, { recursive: true, force: true });
   atExit(() => removeCopy().then(() => folder.close()));
 
-  async function open(servers: Servers): Promise<Pipeline> {
-    const pipeline = await Pipeline.open({ folder, servers }, settings, createLogger(settings.log_level), () => true);
-    atExit(() => pipeline.runner.stop().then(() => pipeline.close()));
-    await pipeline.migrate();
-    return pipeline;
-  }
+  const open = (servers: Servers) => Pipeline.openUntilExit({ folder, servers }, settings);
 
   const target = await open(cluster);
   const own = await open({});

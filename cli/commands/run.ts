@@ -40,9 +40,7 @@ async function runWorker(stages: (name: string) => boolean, options: RunOptions,
   const url = options.hasPort ? await serve(probes, options) : undefined;
   const { Pipeline } = await import("../pipeline.js");
   const home = { folder: new DataFolder(options.data), servers: requireCluster("run") };
-  const pipeline = await Pipeline.open(home, settings, createLogger(settings.log_level), () => true);
-  atExit(() => pipeline.runner.stop().then(() => pipeline.close()));
-  await pipeline.migrate();
+  const pipeline = await Pipeline.openUntilExit(home, settings);
   if (stages("admit")) await pipeline.addSites([]);
   await pipeline.run(stages);
   isWorking = true;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Status } from "../../query-api/operations.js";
 import { counted } from "./text.js";
 
@@ -39,6 +40,6 @@ export async function watchUntilIdle(status: () => Promise<Status>): Promise<Sta
       return now;
     }
     progress.show(now);
-    await new Promise((wake) => setTimeout(wake, 100));
+    await sleep(100);
   }
 }

@@ -1,7 +1,6 @@
-import { groupBy } from "../../platform/batches.js";
+import { addTo, groupBy } from "../../platform/groups.js";
 import { originOf } from "../../web/url.js";
 import { type Graph, NONE, type Page } from "./graph.js";
-import { addTo } from "./groups.js";
 import { minHash, overlap, phrasesApart } from "./likeness.js";
 import type { Pace } from "./pace.js";
 import { preferenceAmongCopies } from "./preference.js";

@@ -1,4 +1,4 @@
-import { sum } from "./groups.js";
+import { sum } from "../../platform/groups.js";
 import type { Matrix } from "./inlinks.js";
 import type { Pace } from "./pace.js";
 

@@ -1,6 +1,5 @@
 import xxhash from "xxhash-wasm";
 import type { TermTable } from "../../text/analysis/term-table.js";
-import { numberFor } from "./groups.js";
 import { IntList } from "./int-list.js";
 import { type LinkRows, NONE, type Page } from "./link-rows.js";
 import type { Pace } from "./pace.js";
@@ -25,6 +24,12 @@ export interface Graph {
 }
 
 const hasher = await xxhash();
+
+/** Numbers names 0, 1, 2… in the order in which they are first seen. */
+function numberFor(numbers: Map<string, number>, name: string): number {
+  if (!numbers.has(name)) numbers.set(name, numbers.size);
+  return numbers.get(name) as number;
+}
 
 async function sortIntoSites(pages: Page[], pace: Pace): Promise<Pick<Graph, "sites" | "siteOfPage" | "owners">> {
   const [siteNumbers, ownerNumbers] = [new Map<string, number>(), new Map<string, number>()];

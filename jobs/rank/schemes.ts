@@ -1,6 +1,5 @@
-import { groupBy } from "../../platform/batches.js";
+import { groupBy, sum } from "../../platform/groups.js";
 import type { Graph } from "./graph.js";
-import { sum } from "./groups.js";
 import type { Pace } from "./pace.js";
 import { type SiteLinks, sitesLinkingTo } from "./site-links.js";
 

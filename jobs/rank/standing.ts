@@ -1,6 +1,6 @@
+import { sum } from "../../platform/groups.js";
 import { flow, linkShares } from "./flow.js";
 import { type Graph, NONE } from "./graph.js";
-import { sum } from "./groups.js";
 import { distinctLinks, type Inlinks } from "./inlinks.js";
 import type { Pace } from "./pace.js";
 import { BELIEVED, findSpam, UNVOUCHED } from "./spam.js";

@@ -8,6 +8,7 @@ import type { Context } from "../../web/scope/context.js";
 import { dueUnder } from "../../web/scope/due.js";
 import { lease } from "../../web/scope/lease.js";
 import { hostOf } from "../../web/url.js";
+import { createAlarm } from "../alarm.js";
 import { allowances, type HostState, MOST_LEASED, WIDEST_WINDOW } from "./windows.js";
 
 const LEASES_LOST = "leases_lost_at";
@@ -27,9 +28,10 @@ export const schedule: Processor<Context> = {
   tables: [knownUrlsTable, marksTable],
   rest: REST,
   isJob: true,
-  create(context, { write, writeInBackground, stopping }) {
+  create(context, lent) {
+    const { write, writeInBackground } = lent;
     const { database, ruleBook } = context;
-    let alarm: NodeJS.Timeout | undefined;
+    const alarm = createAlarm(crawlChanged, LONGEST_SLEEP_MS, lent);
     let lostAt: number | undefined;
     let roundMs = 0;
 
@@ -41,12 +43,6 @@ export const schedule: Processor<Context> = {
         );
       }
       return lostAt ?? 0;
-    }
-
-    function wakeIn(ms: number): void {
-      clearTimeout(alarm);
-      const ring = () => stopping.aborted || writeInBackground(new Output().send(crawlChanged, signal("clock")));
-      alarm = setTimeout(ring, Math.min(LONGEST_SLEEP_MS, Math.max(10, ms)));
     }
 
     async function round(lostAt: number): Promise<Output> {
@@ -72,7 +68,7 @@ export const schedule: Processor<Context> = {
             min(multiIf(${due} AND ${held}, leasedAt - ${now - LEASE_MS}, NOT ${due} AND nextVisitAt > 0, nextVisitAt - now, ${LONGEST_SLEEP_MS})) AS ownWakeInMs
           FROM freshet.frontier GROUP BY host)
         ORDER BY waiting + leased = 0, best[1] LIMIT ${MOST_LEASED}`);
-      wakeIn(rows[0]?.wakeInMs ?? LONGEST_SLEEP_MS);
+      alarm.ringIn(rows[0]?.wakeInMs ?? LONGEST_SLEEP_MS);
 
       const active = rows.filter((host) => host.waiting + host.leased > 0);
       const fed = allowances(active).flatMap((count, at) =>
@@ -100,7 +96,7 @@ export const schedule: Processor<Context> = {
         lostAt = undefined;
         writeInBackground(new Output().send(crawlChanged, signal("leases_lost")));
       },
-      stop: () => clearTimeout(alarm),
+      stop: alarm.stop,
     };
   },
 };

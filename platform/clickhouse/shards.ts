@@ -9,7 +9,7 @@ const TABLE = /^CREATE TABLE IF NOT EXISTS freshet\.(\w+)/m;
  * Each server keeps its part of a table in the database freshet_shard, and the usual name stands for the whole. Rows
  * that replace one another meet on one shard: they have the same URL or, in a table with none, the same sorting key.
  */
-export function shardedForms(statement: string): string[] {
+function shardedForms(statement: string): string[] {
   const local = statement.replaceAll(/\bfreshet\./g, "freshet_shard.");
   const name = TABLE.exec(statement)?.[1];
   if (name) {

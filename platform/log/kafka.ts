@@ -1,5 +1,6 @@
 import kafkajs, { type Admin, type Kafka, type Producer } from "kafkajs";
-import { batchesOf, groupBy } from "../batches.js";
+import { batchesOf } from "../batches.js";
+import { groupBy } from "../groups.js";
 import {
   createKafka,
   isTooLarge,

@@ -11,8 +11,8 @@ import { operatorRoutes } from "./routes/operator.js";
 import { searchRoutes } from "./routes/search.js";
 import { serviceRoutes } from "./routes/service.js";
 import { urlRoutes } from "./routes/urls.js";
-import { createSearcher } from "./searcher.js";
 import { createServing } from "./serve.js";
+import { createTimedSearch } from "./timed-search.js";
 
 export type { AppContext, Finder } from "./context.js";
 
@@ -25,7 +25,7 @@ export interface Extensions {
 
 export function createApp(context: AppContext & Extensions): RequestListener {
   const metrics = createMetrics(context);
-  const search = createSearcher(context);
+  const search = createTimedSearch(context);
   const routes: Route[] = [
     ...searchRoutes(context, search),
     atomRoute(context, search),

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { SOURCE_KINDS } from "../../schemas/tables.js";
 import type * as engine from "../engine/types.js";
 import type * as operations from "../operations.js";
-import type { TimedResult } from "./searcher.js";
+import type { TimedResult } from "./timed-search.js";
 
 const time = z.iso.datetime();
 const counts = z.record(z.string(), z.int());

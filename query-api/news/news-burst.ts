@@ -24,7 +24,7 @@ export interface Burst {
   usual: number;
 }
 
-export const NO_BURST: Burst = { strength: 0, stories: 0, voices: 0, usual: 0 };
+const NO_BURST: Burst = { strength: 0, stories: 0, voices: 0, usual: 0 };
 
 export const strongest = (bursts: Burst[]): Burst =>
   bursts.reduce((best, burst) => (burst.strength > best.strength ? burst : best), NO_BURST);

@@ -4,7 +4,7 @@ import { decoded } from "../engine/results/found.js";
 import type { AppContext } from "../http/context.js";
 import { integer, SearchParameters } from "../http/parameters.js";
 import { type Route, route } from "../http/route.js";
-import type { Searcher } from "../http/searcher.js";
+import type { TimedSearch } from "../http/timed-search.js";
 import { publicAddress } from "../pages/layout.js";
 import { parametersOf } from "../pages/search-state.js";
 import { atomOf } from "./atom.js";
@@ -38,7 +38,7 @@ export const newsRoute = (desk: Pick<NewsDesk, "news">): Route =>
     handle: ({ query, caller }) => desk.news(query.limit, caller.privileged),
   });
 
-export const atomRoute = ({ settings }: AppContext, search: Searcher): Route =>
+export const atomRoute = ({ settings }: AppContext, search: TimedSearch): Route =>
   route({
     method: "get",
     path: "/v1/search.atom",

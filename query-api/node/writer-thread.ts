@@ -1,7 +1,9 @@
 import { type MessagePort, workerData } from "node:worker_threads";
 import { Unavailable } from "../../platform/errors.js";
 import type { Position } from "../../platform/log/log.js";
-import { exposeToParent, giveWay, type Packed, unpack } from "../../platform/threads.js";
+import { type Packed, unpack } from "../../platform/packed.js";
+import { giveWay } from "../../platform/priorities.js";
+import { exposeToParent } from "../../platform/threads.js";
 import { CorruptIndex, IndexWriter } from "../engine/index-writer.js";
 import { recordOf, SERVED, type Served } from "./served.js";
 

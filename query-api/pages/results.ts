@@ -1,3 +1,4 @@
+import { unescape as percentDecoded } from "node:querystring";
 import { escapeUTF8 } from "entities/escape";
 import { BLOCK_SEPARATOR } from "../../text/analysis/passages.js";
 import { mayBeSentence } from "../engine/query/parts.js";
@@ -10,19 +11,11 @@ import { formatAge, formatDay, formatNumber } from "./words.js";
 const PAGE_LINKS = 5;
 const COPIES_SHOWN = 3;
 
-function decoded(part: string): string {
-  try {
-    return decodeURIComponent(part);
-  } catch {
-    return part;
-  }
-}
-
 function breadcrumb(address: string): Content {
   const url = URL.parse(address);
   if (!url) return address;
   const steps = `${url.pathname}${url.search}`.split("/").filter(Boolean);
-  return html`<b>${url.host}</b>${steps.map((step) => html` › <bdi>${decoded(step)}</bdi>`)}`;
+  return html`<b>${url.host}</b>${steps.map((step) => html` › <bdi>${percentDecoded(step)}</bdi>`)}`;
 }
 
 function published({ published_at, fresh }: Hit): Content {

@@ -5,7 +5,7 @@ import type { AppContext } from "../http/context.js";
 import { queryText } from "../http/parameters.js";
 import { Problem } from "../http/problem.js";
 import { type Route, route } from "../http/route.js";
-import { requireReady, type Searcher } from "../http/searcher.js";
+import { requireReady, type TimedSearch } from "../http/timed-search.js";
 import { consolePage } from "./console-page.js";
 import { html } from "./html.js";
 import { publicAddress, sendPage } from "./layout.js";
@@ -37,7 +37,7 @@ const openSearchDescription = (name: string, base: string) => html`<?xml version
 </OpenSearchDescription>
 `;
 
-export function pageRoutes(context: AppContext, search: Searcher): Route[] {
+export function pageRoutes(context: AppContext, search: TimedSearch): Route[] {
   const { settings, finder } = context;
   return [
     searchPage(context, search),

@@ -3,7 +3,7 @@ import { decoded } from "../engine/results/found.js";
 import type { AppContext } from "../http/context.js";
 import { recent } from "../http/recent.js";
 import { type Route, route } from "../http/route.js";
-import type { Searcher } from "../http/searcher.js";
+import type { TimedSearch } from "../http/timed-search.js";
 import { type Content, type Html, html } from "./html.js";
 import { latestNews, STORIES_SHOWN } from "./latest-news.js";
 import { logo, type Page, sendPage } from "./layout.js";
@@ -50,7 +50,7 @@ const resultsPage = (state: SearchState, main: Html): Page => ({
   main,
 });
 
-export function searchPage({ settings, desk }: AppContext, search: Searcher): Route {
+export function searchPage({ settings, desk }: AppContext, search: TimedSearch): Route {
   // The home page is everybody's, and is shown without news when that is slow to come.
   const publicNews = recent(1000, async () => desk?.news(STORIES_SHOWN, false));
   return route({

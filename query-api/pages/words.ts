@@ -1,3 +1,5 @@
+import { countryCode } from "../../text/country-codes.js";
+
 // Formatters are made at first use: each loads locale data, which start-up should not wait for.
 function lazy<T>(make: () => T): () => T {
   let made: T | undefined;
@@ -24,16 +26,13 @@ export function formatAge(ms: number): string {
   return hours < 48 ? ages().format(-hours, "hour") : ages().format(-Math.floor(hours / 24), "day");
 }
 
-/** Region codes that name groups of countries, or nothing. */
-const NOT_COUNTRIES = /^(EU|EZ|QO|UN|XA|XB|ZZ)$/;
-
 /** Names by code, in the order of the names. */
 export const countries = lazy(() => {
   const names = new Intl.DisplayNames("en", { type: "region", fallback: "none" });
   const letters = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
   const named = letters
     .flatMap((first) => letters.map((second) => first + second))
-    .filter((code) => names.of(code) && !NOT_COUNTRIES.test(code) && new Intl.Locale(`und-${code}`).region === code)
+    .filter((code) => countryCode(code) && new Intl.Locale(`und-${code}`).region === code)
     .map((code): [string, string] => [code, names.of(code) ?? code]);
   return new Map(named.sort(([, a], [, b]) => a.localeCompare(b, "en")));
 });

@@ -5,7 +5,7 @@ import type { ApiSettings } from "../../schemas/settings/api.js";
 import type { SearchRequest } from "../engine/types.js";
 import { createApp, type Finder } from "../http/app.js";
 import { Problem } from "../http/problem.js";
-import type { TimedResult } from "../http/searcher.js";
+import type { TimedResult } from "../http/timed-search.js";
 import type { Operations } from "../operations.js";
 import { askPeer } from "./peer.js";
 

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import { messageOf, Unavailable } from "../../platform/errors.js";
 import type { Logger } from "../../platform/logger.js";
@@ -88,7 +89,7 @@ export class Slices implements Finder {
       ),
     );
     // The requests leave before this thread takes up its own part.
-    await new Promise(setImmediate);
+    await nextTurn();
     return [this.answer(question), ...(await Promise.all(asked)).flat()] as Answer[];
   }
 

@@ -1,7 +1,8 @@
-import { batchesOf, groupBy } from "../../platform/batches.js";
+import { batchesOf } from "../../platform/batches.js";
 import type { Database } from "../../platform/clickhouse/database.js";
 import { urlRanges } from "../../platform/clickhouse/ranges.js";
 import { sql } from "../../platform/clickhouse/sql.js";
+import { groupBy } from "../../platform/groups.js";
 import { Output } from "../../platform/runner/processor.js";
 import { signal } from "../../schemas/records/control.js";
 import { pageFetched, URL_KINDS, urlsFoundBy } from "../../schemas/records/crawl.js";

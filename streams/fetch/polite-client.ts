@@ -3,7 +3,7 @@ import PQueue from "p-queue";
 import { asSentence } from "../../platform/errors.js";
 import { LANES } from "../../schemas/records/crawl.js";
 import type { CrawlSettings } from "../../schemas/settings/crawl.js";
-import { createHttpClient, type Failure, type Reply, userAgentOf } from "../../web/http-client.js";
+import { crawlerClient, type Failure, type Reply } from "../../web/http-client.js";
 import { hostOf } from "../../web/url.js";
 import { type Answer, retryAfterMsOf } from "./host-clock.js";
 import { HostGate, type Ticket } from "./host-gate.js";
@@ -13,7 +13,7 @@ const LONGEST_DELAY_MS = 3_600_000;
 /** A story takes a dozen turns of the event loop, so the bulk must keep those short. */
 const BULK_ANSWERS_A_TURN = 4;
 
-type HttpClient = ReturnType<typeof createHttpClient>;
+type HttpClient = ReturnType<typeof crawlerClient>;
 export type Request = Omit<Parameters<HttpClient["request"]>[0], "signal">;
 
 /** The host is being left alone, so nothing was asked. */
@@ -46,8 +46,7 @@ export class PoliteClient {
 
   constructor(settings: CrawlSettings, stopping: AbortSignal) {
     stopping.addEventListener("abort", () => this.reassigned(() => false));
-    const userAgent = userAgentOf(settings.contact);
-    this.client = createHttpClient({ userAgent, proxy: settings.proxy, timeoutMs: settings.timeout_ms });
+    this.client = crawlerClient(settings, settings.timeout_ms);
     this.connections = new PQueue({ concurrency: settings.connections });
   }
 

@@ -1,3 +1,4 @@
+import { addTo } from "../../platform/groups.js";
 import type { FeedItemRow } from "../../schemas/news-tables.js";
 import { taskFor, type UrlsFound, urlsFoundBy } from "../../schemas/records/crawl.js";
 import { HISTORY_MS, type ListedItem, type Listing, type Story } from "../../schemas/records/news.js";
@@ -72,7 +73,7 @@ export class Announcement {
   }
 
   private learn(row: FeedItemRow): void {
-    this.known.set(row.url, [...(this.known.get(row.url) ?? []), row]);
+    addTo(this.known, row.url, row);
   }
 
   private publish(item: ListedItem, publishedAt: number, listing: Listing, sponsors: string[]): void {

@@ -1,6 +1,6 @@
 import { batchesOf } from "../../platform/batches.js";
+import { pack, unpack } from "../../platform/packed.js";
 import { Output, type Processor } from "../../platform/runner/processor.js";
-import { pack, unpack } from "../../platform/threads.js";
 import { PageFetched, UrlScheduled } from "../../schemas/records/crawl.js";
 import {
   newsHinted,

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import PQueue from "p-queue";
 import { Piscina } from "piscina";
-import { pack } from "../../platform/threads.js";
+import { pack } from "../../platform/packed.js";
 import type { Settings } from "../../schemas/settings/settings.js";
 import { MAX_CONVERSION_MS } from "../../text/reading/limits.js";
 import type { Chunk, Parsed, ParseThreadData } from "./worker.js";

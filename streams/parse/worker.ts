@@ -1,5 +1,6 @@
 import { Piscina } from "piscina";
-import { giveWay, type Packed, pack, unpack } from "../../platform/threads.js";
+import { type Packed, pack, unpack } from "../../platform/packed.js";
+import { giveWay } from "../../platform/priorities.js";
 import { PageFetched } from "../../schemas/records/crawl.js";
 import type { Settings } from "../../schemas/settings/settings.js";
 import type { Source } from "../../schemas/tables.js";

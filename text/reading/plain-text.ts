@@ -17,7 +17,7 @@ export const linesOf = (text: string): string =>
   text.slice(0, MAX_TEXT_CHARACTERS).replace(/\r\n?/g, "\n").replace(COLOUR_CODE, "");
 
 /** Paragraphs are set apart by empty lines, and an underlined line is a heading. */
-export function blocksOfText(text: string): Block[] {
+function blocksOfText(text: string): Block[] {
   const blocks: Block[] = [];
   for (const spaced of linesOf(text).split(/\n[ \t]*\n|\f/, MAX_BLOCKS)) {
     const paragraph = spaced.trimStart();

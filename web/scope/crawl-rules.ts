@@ -1,4 +1,5 @@
 import { asSentence } from "../../platform/errors.js";
+import { addTo } from "../../platform/groups.js";
 import { OPERATOR, type UrlKind } from "../../schemas/records/crawl.js";
 import type { Source } from "../../schemas/tables.js";
 import { isNeverPage } from "../../text/reading/file-types.js";
@@ -38,9 +39,7 @@ export class CrawlRules {
       this.byUrl.set(source.url, source);
       this.landings.set(source.landing, source);
       if (source.privateOrigin) this.privateOrigins.add(source.privateOrigin);
-      if (!source.scope) continue;
-      const origin = originOf(source.scope);
-      this.sitesByOrigin.set(origin, [...(this.sitesByOrigin.get(origin) ?? []), source]);
+      if (source.scope) addTo(this.sitesByOrigin, originOf(source.scope), source);
     }
   }
 

@@ -33,10 +33,6 @@ export class RuleBook {
     return rules;
   }
 
-  policyOf(siteUrl: string): SitePolicy | undefined {
-    return this.policies.get(siteUrl);
-  }
-
   /** What a source's `rulesHash` is once the crawl list is in line with it. */
   rulesHashOf({ url, removed }: Pick<Source, "url" | "removed">): string {
     if (removed) return "removed";

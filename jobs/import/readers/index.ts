@@ -14,7 +14,7 @@ import { readWarc } from "./warc.js";
 
 export type { ImportedPage, ImportProblem } from "./imported.js";
 
-export const MAX_RECORD_BYTES = 32 * 1024 * 1024;
+const MAX_RECORD_BYTES = 32 * 1024 * 1024;
 const HEAD_BYTES = 4096;
 
 interface Peeked {

@@ -1,10 +1,11 @@
+import { sum } from "../../../platform/groups.js";
 import { arrange, bestCountOf, type Contender, guestsOf, MOST_GUESTS, withBonuses } from "../ranking/final-order.js";
 import { dateKeyOf, type Search, shortlist } from "../ranking/rank.js";
 import { partsOf } from "../results/explanation.js";
 import { decoded } from "../results/found.js";
 import { commonest, resultOf } from "../results/result.js";
 import type { Hit, SearchRequest, SearchResult } from "../types.js";
-import { sum, summed } from "./statistics.js";
+import { summed } from "./statistics.js";
 
 /** One of a slice's best pages, with no bonuses yet: whether it gets them depends on the other slices' pages. */
 interface Candidate extends Omit<Contender, "slot"> {

@@ -1,3 +1,4 @@
+import { addTo, sum } from "../../../platform/groups.js";
 import { fold } from "../../../text/analysis/fold.js";
 import { likeliestOf, nearWords } from "../query/spelling.js";
 import { type Postings, Vocabulary } from "../query/vocabulary.js";
@@ -19,11 +20,10 @@ export const NO_STATISTICS: Statistics = { pages: 0, totalLength: 0, languages: 
 
 function merged<Value>(parts: Record<string, Value>[], merge: (values: Value[]) => Value): Record<string, Value> {
   const byKey = new Map<string, Value[]>();
-  for (const [key, value] of parts.flatMap(Object.entries)) byKey.set(key, [...(byKey.get(key) ?? []), value]);
+  for (const [key, value] of parts.flatMap(Object.entries)) addTo(byKey, key, value);
   return Object.fromEntries([...byKey].map(([key, values]) => [key, merge(values)]));
 }
 
-export const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 export const summed = (parts: Counts[]): Counts => merged(parts, sum);
 
 /** What is known once every slice has told its share of what was lacking. */

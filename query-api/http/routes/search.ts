@@ -4,10 +4,10 @@ import type { AppContext } from "../context.js";
 import { integer, queryText, SearchParameters } from "../parameters.js";
 import { JSON_TYPE, send } from "../problem.js";
 import { route } from "../route.js";
-import { requireReady, type Searcher } from "../searcher.js";
 import { SearchResult } from "../shapes.js";
+import { requireReady, type TimedSearch } from "../timed-search.js";
 
-export const searchRoutes = (context: AppContext, search: Searcher) => [
+export const searchRoutes = (context: AppContext, search: TimedSearch) => [
   route({
     method: "get",
     path: "/v1/search",

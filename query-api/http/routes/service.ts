@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { AppContext } from "../context.js";
 import type { Metrics } from "../metrics.js";
 import { type Route, route } from "../route.js";
-import { requireReady } from "../searcher.js";
+import { requireReady } from "../timed-search.js";
 
 const Healthy = z.object({ status: z.literal("ok") });
 

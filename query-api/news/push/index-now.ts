@@ -3,7 +3,7 @@ import { Output } from "../../../platform/runner/processor.js";
 import { hintOf } from "../../../schemas/records/news.js";
 import { newsHinted } from "../../../schemas/topics.js";
 import { Allowance } from "../../../web/allowance.js";
-import { createHttpClient, userAgentOf } from "../../../web/http-client.js";
+import { crawlerClient } from "../../../web/http-client.js";
 import type { Context } from "../../../web/scope/context.js";
 import type { CrawlRules } from "../../../web/scope/crawl-rules.js";
 import { hostOf, normalizeUrl, originOf, scopeOf } from "../../../web/url.js";
@@ -48,7 +48,7 @@ export function createIndexNow({ ruleBook, settings: { crawl } }: Context, write
 
   async function holdsKey(url: string, key: string, rules: CrawlRules, page: string): Promise<boolean> {
     const { timeoutMs, maxBytes } = KEY_FILE;
-    const client = createHttpClient({ userAgent: userAgentOf(crawl.contact), proxy: crawl.proxy, timeoutMs });
+    const client = crawlerClient(crawl, timeoutMs);
     const headers = rules.policyFor({ url: page, sponsors: [] })?.secretFor(url);
     const reply = await client.request({ url, headers, maxBytes, allowPrivate: rules.allowsPrivate(url) });
     await client.close();

@@ -4,10 +4,11 @@ export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item)
   else groups.set(key, [item]);
 }
 
-/** Numbers names 0, 1, 2… in the order in which they are first seen. */
-export function numberFor(numbers: Map<string, number>, name: string): number {
-  if (!numbers.has(name)) numbers.set(name, numbers.size);
-  return numbers.get(name) as number;
+/** As `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) addTo(groups, keyOf(item), item);
+  return groups;
 }
 
 export function sum(values: Iterable<number>): number {
