@@ -46,8 +46,14 @@ export function pullsOn(recent: Hit[], { qdf, words, storyAt }: Climb): Map<Hit,
   return new Map(candidates.map(({ hit, at, relevance }) => [hit, qdf * relevance * recency(at)]));
 }
 
-/** One ranking of the recent matches and the standing ones. */
-export function climb(recent: Hit[], standing: Hit[], pulls: Map<Hit, number>, { qdf, storyAt }: Climb): Hit[] {
+/** One ranking of the recent matches, whose copies fold, and the `further` and standing ones. */
+export function climb(
+  recent: Hit[],
+  further: Hit[],
+  standing: Hit[],
+  pulls: Map<Hit, number>,
+  { qdf, storyAt }: Climb,
+): Hit[] {
   const top = Math.max(recent[0].score, standing[0]?.score ?? 0);
   const liftOf = (hit: Hit) => {
     const pull = pulls.get(hit) ?? 0;
@@ -64,7 +70,7 @@ export function climb(recent: Hit[], standing: Hit[], pulls: Map<Hit, number>, {
     raise(hit, lifts.get(hit) ?? 0, `a fresh story, for a query whose qdf is ${qdf}`);
   }
 
-  const hits = [...distinct, ...standing].sort(byScore);
+  const hits = [...distinct, ...further, ...standing].sort(byScore);
   const place = hits.indexOf(standing[0]);
   if (place >= TOP) {
     raise(standing[0], hits[TOP - 1].score - standing[0].score, "the best standing page stays in the top 10");

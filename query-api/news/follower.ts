@@ -96,7 +96,7 @@ export class NewsFollower {
 
 function pastSearchesIn(database: Database): Promise<Required<Bulletin>["pastSearches"]> {
   return database.rows(sql`
-    SELECT query, count() AS searches, min(at) AS since FROM freshet.searches
+    SELECT query, privileged, count() AS searches, min(at) AS since FROM freshet.searches
     WHERE at > ${Date.now() - PAST_SEARCHES.ms}
-    GROUP BY query HAVING searches > 1 ORDER BY searches DESC LIMIT ${PAST_SEARCHES.queries}`);
+    GROUP BY query, privileged HAVING searches > 1 ORDER BY searches DESC LIMIT ${PAST_SEARCHES.queries}`);
 }

@@ -1,12 +1,19 @@
 import { decoded, urlsIn } from "../engine/results/found.js";
-import type { Found, SearchRequest } from "../engine/types.js";
+import { mergedFacets } from "../engine/slices/candidates.js";
+import type { Found, SearchRequest, SearchResult } from "../engine/types.js";
 import type { Finder } from "../http/context.js";
 import { CANDIDATES, type Climb, climb, pullsOn } from "./climb.js";
+import { foldCopies } from "./copies.js";
 import type { Newsroom } from "./newsroom.js";
 import { askingIn, topicOf } from "./topic.js";
 
 /** Room for copies that fold away. */
 const SPARE_HITS = 20;
+/**
+ * Copies fold among the candidates alone, or among `within` hits if there are more than `copies`. Neither depends on
+ * the page of results that is asked for, so paging repeats and skips nothing.
+ */
+const REPRINTED = { copies: 10, within: 200 };
 
 type Search = Finder["search"];
 
@@ -18,20 +25,27 @@ async function withStories(
   rules: Climb,
 ): Promise<Found> {
   const { offset, limit, since, storyQuery } = request;
-  const deep = { ...request, offset: 0, limit: offset + limit, facets: false };
+  // A query less its asking word has other matches.
+  const facets = request.facets && storyQuery !== request.q;
+  const deep = { ...request, offset: 0, limit: offset + limit, facets };
   const from = Math.max(since, request.from ?? 0);
-  const recent = decoded(
-    await search({ ...deep, q: storyQuery, from, limit: Math.max(CANDIDATES, deep.limit + SPARE_HITS) }),
-  );
+  const searchRecent = async (spare: number): Promise<SearchResult> =>
+    decoded(await search({ ...deep, q: storyQuery, from, limit: Math.max(CANDIDATES, deep.limit + spare) }));
+  let recent = await searchRecent(SPARE_HITS);
+  const candidates = recent.hits.slice(0, CANDIDATES);
+  const copies = candidates.length - foldCopies(candidates, ({ url }) => rules.storyAt(url)).length;
+  const folding = copies > REPRINTED.copies ? REPRINTED.within : CANDIDATES;
+  if (folding > CANDIDATES) recent = await searchRecent(folding);
   const pulls = pullsOn(recent.hits, rules);
   if (pulls.size === 0) return ordinary;
   const standing = decoded(await search({ ...deep, standingAt: since }));
-  const hits = climb(recent.hits, standing.hits, pulls, rules);
+  const hits = climb(recent.hits.slice(0, folding), recent.hits.slice(folding), standing.hits, pulls, rules);
   const folded = recent.hits.length + standing.hits.length - hits.length;
   const missing = new Set([ordinary, recent, standing].flatMap(({ missing_slices = [] }) => missing_slices));
   return {
     ...ordinary,
     ...(missing.size > 0 && { missing_slices: [...missing] }),
+    ...(facets && { facets: mergedFacets([recent, standing]) }),
     total: recent.total + standing.total - folded,
     hits: hits.slice(offset, offset + limit),
   };

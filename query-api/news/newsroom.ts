@@ -21,7 +21,7 @@ export interface Bulletin {
   stories?: Story[];
   searches?: SearchMade[];
   /** How often each query was searched for before this process began. */
-  pastSearches?: { query: string; searches: number; since: number }[];
+  pastSearches?: { query: string; privileged: boolean; searches: number; since: number }[];
 }
 
 const rounded = (value: number) => Math.round(value * 1000) / 1000;
@@ -43,14 +43,15 @@ export class Newsroom {
 
   hear({ stories = [], searches = [], pastSearches = [] }: Bulletin): void {
     const { open, all } = this.searches;
+    const countersFor = (privileged: boolean) => (privileged ? [all] : [open, all]);
     this.queue.add(stories, this.now());
     for (const { query, client, privileged, at } of searches) {
       const { key } = topicOf(query);
-      for (const bursts of privileged ? [all] : [open, all]) bursts.add(key, client, at);
+      for (const bursts of countersFor(privileged)) bursts.add(key, client, at);
     }
-    for (const { query, searches, since } of pastSearches) {
+    for (const { query, privileged, searches, since } of pastSearches) {
       const { key } = topicOf(query);
-      for (const bursts of [open, all]) bursts.addPast(key, searches, since, this.now());
+      for (const bursts of countersFor(privileged)) bursts.addPast(key, searches, since, this.now());
     }
   }
 

@@ -1,9 +1,9 @@
+import { ASKING_WORDS } from "../../text/asking-words.js";
 import { topicWordsOf } from "../../text/topic-words.js";
-import { parseQuery } from "../engine/query/parse.js";
+import { parseQuery, withPlainSigns } from "../engine/query/parse.js";
 
-/** Words that stand alone and outside quotes. "Breaking changes" are no news. */
-const ASKING =
-  /"[^"]*"?|(?<=^|\s)(latest|newest|recent(?:ly)?|today(?:['’]s)?|tonight|yesterday|news|breaking(?!\s+change)|right now|this (?:morning|week)|aktuell(?:e[nrs]?)?|neueste[nrs]?|heute|nachrichten|actualités?|aujourd['’]hui|noticias|hoy)(?=$|[\s?!.,:])/giu;
+/** Such words count where they stand alone and outside quotes. */
+const ASKING = new RegExp(String.raw`"[^"]*"?|(?<=^|\s)(${ASKING_WORDS})(?=$|[\s?!.,:])`, "giu");
 
 /** What a query is about. */
 export interface Topic {
@@ -24,7 +24,7 @@ function topicWordsIn(query: string): string[] {
 
 export function askingIn(q: string): { asking: string; rest: string } {
   let asking = "";
-  const rest = q.replace(ASKING, (whole, word?: string) => {
+  const rest = withPlainSigns(q).replace(ASKING, (whole, word?: string) => {
     asking ||= word ?? "";
     return word ? "" : whole;
   });

@@ -133,7 +133,8 @@ CREATE TABLE IF NOT EXISTS freshet.searches (
   at Int64,
   query String,
   total UInt32,
-  tookMs Float64
+  tookMs Float64,
+  privileged Bool
 ) ENGINE = ReplacingMergeTree ORDER BY (at, query, tookMs)
 TTL toDateTime(intDiv(at, 1000)) + INTERVAL 30 DAY
 SETTINGS old_parts_lifetime = 10;

@@ -23,7 +23,7 @@ export const SearchMade = record("SearchMade", {
   query: string,
   total: int,
   tookMs: double,
-  /** Sixteen bits that tell clients apart and identify none. Neither this nor the next field goes into a table. */
+  /** Sixteen bits that tell clients apart and identify none. They go into no table. */
   client: int,
   privileged: boolean,
 });

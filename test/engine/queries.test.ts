@@ -11,6 +11,7 @@ describe("words", () => {
     ]);
     expect(found("f#")).toEqual(["1"]);
     expect(found("g++")).toEqual(["3"]);
+    expect([found("Ｆ＃"), found("ｇ＋＋")]).toEqual([["1"], ["3"]]);
     expect(found("f notes")[0]).toBe("2");
   });
 
@@ -173,6 +174,11 @@ describe("operators", () => {
     ["heron after:2020/3/2", "2"],
     ["alone before:never", "4"],
     ["-alone", "4"],
+    ["(site:b.test OR site:ba.test) egret", "34"],
+    ["site:a.test, heron", "12"],
+    ["heron site：b.test", "3"],
+    ["(intitle:heron OR intitle:egret)", "14"],
+    ["heron -after:2021", "1"],
     ["", ""],
   ])("%s", async (q, expected) => {
     const { found } = await testIndex(pages);
@@ -311,5 +317,60 @@ describe("typos and suggestions", () => {
     expect(search("nyc").hits).toMatchObject([
       { completeness: 1, snippet: "<mark>New</mark> <mark>York</mark> ferry" },
     ]);
+  });
+});
+
+describe("queries as people paste them", () => {
+  test("an option or a negative number excludes nothing", async () => {
+    const { found } = await testIndex([page("1", "", "gauge -m reads -1 when dry"), page("2", "", "gauge reads")]);
+    expect([found("gauge -m")[0], found("gauge reads -1.")[0], found('gauge -"m"')]).toEqual(["1", "1", ["2"]]);
+  });
+
+  test("a name of the asker's own in an error message is only missing", async () => {
+    const { search } = await testIndex([page("1", "", "duplicate key violates unique constraint")]);
+    expect(search('duplicate key violates constraint "otters_pkey"').hits).toMatchObject([
+      { missing: ["otters_pkey"] },
+    ]);
+  });
+
+  test("a name that one page has by chance still finds the longer names, with a snippet", async () => {
+    const { found, search } = await testIndex([
+      page("1", "", "a null-pointer"),
+      page("2", "", ["Other matters fill this page. ".repeat(40), "It throws NullPointerException."]),
+    ]);
+    expect(found("NullPointer")).toEqual(["1", "2"]);
+    expect(search("PointerException").hits[0].snippet).toContain("<mark>NullPointerException</mark>");
+  });
+
+  test("a word that is typed twice is no proof of another language", async () => {
+    const { search } = await testIndex([
+      page("1", "", "import os and os.path"),
+      page("2", "", "os rios", { language: "pt" }),
+    ]);
+    expect(search("import os, os.path").hits[0].snippet).toContain("<mark>os</mark>");
+  });
+
+  test("a word that asks for news is no typo, and a filter's value is not completed", async () => {
+    const { search, searcher } = await testIndex([page("1", "", "latent weir")]);
+    expect([search("latest weir").searched_for, search("latemt weir").searched_for]).toEqual([
+      undefined,
+      "latent weir",
+    ]);
+    expect(searcher.suggest("weir lang:la", { limit: 5, privileged: false })).toEqual([]);
+  });
+
+  test("synonyms hold beside OR", async () => {
+    const { found } = await testIndex([page("1", "", "creek"), page("2", "", "ferry")], {
+      synonyms: [["brook", "creek"]],
+    });
+    expect(found("brook OR ferry").sort()).toEqual(["1", "2"]);
+  });
+
+  test("the snippet of a phrase shows the phrase", async () => {
+    const filler = "Other matters fill this page. ".repeat(40);
+    const { search } = await testIndex([
+      page("1", "", [{ text: "Water that is slack", role: "heading", level: 1 }, filler, "Wait for slack water."]),
+    ]);
+    expect(search('"slack water"').hits[0].snippet).toContain("<mark>slack</mark> <mark>water</mark>");
   });
 });

@@ -69,7 +69,10 @@ describe("a query's QDF", () => {
         ...searches("merger", (at) => at, true),
         ...searches("weather", (at) => at),
       ],
-      pastSearches: [{ query: "weather", searches: 2000, since: Date.now() - 24 * HOUR }],
+      pastSearches: [
+        { query: "weather", searches: 2000, since: Date.now() - 24 * HOUR },
+        { query: "ferry sunk", privileged: true, searches: 2000, since: Date.now() - 24 * HOUR },
+      ],
     });
     expect(["sunk ferry", "lock", "merger", "weather"].map((q) => qdf(q))).toEqual([1, 0, 0, 0]);
     expect(qdf("merger", true)).toBe(1);
@@ -96,7 +99,8 @@ describe("a query's QDF", () => {
   test("is above 0 for words that ask for the latest", () => {
     const { qdf } = newsroomWith({});
     for (const q of ["latest weir", "Weir today?", "weir news"]) expect(qdf(q), q).toBeGreaterThan(0.5);
-    for (const q of ['"latest weir"', "breaking changes", "date.today", "weir -news"]) expect(qdf(q), q).toBe(0);
+    for (const q of ['"latest weir"', "“the latest weir”", "breaking changes", "date.today", "weir -news"])
+      expect(qdf(q), q).toBe(0);
   });
 
   test("catches the bursts of a simulated week and leaves quiet queries alone", () => {
@@ -162,6 +166,20 @@ describe("results", () => {
     expect(scores).toEqual(scores.toSorted((a, b) => b - a));
     const pages = await Promise.all(times(6, (at) => search("weir", { limit: 7, offset: at * 7 })));
     expect(pages.flatMap(urlsOf)).toEqual(urlsOf(all));
+  });
+
+  test("are paged without gaps when one story has many copies", async () => {
+    const reprints = times(35, (at) => story(100 + at, { title: "Weir weir", summary: filler(100) }));
+    const { search } = await engineWith([...reprints, ...times(20, (at) => story(at))]);
+    const pages = await Promise.all(times(4, (at) => search("weir", { offset: at * 10 })));
+    expect(pages.map(({ total }) => total)).toEqual([36, 36, 36, 36]);
+    expect(pages.flatMap(urlsOf)).toEqual(urlsOf(await search("weir", { limit: 100 })));
+  });
+
+  test("have facets that count what is shown, when a word asks for news", async () => {
+    const { search } = await engineWith([story(1), story(2, { title: "Ferry news" })]);
+    const { facets, total } = await search("weir news", { facets: true });
+    expect(facets.site.reduce((sum, { count }) => sum + count, 0)).toBe(total);
   });
 });
 

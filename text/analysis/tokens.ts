@@ -24,7 +24,9 @@ const LETTER = LOWER | UPPER | DIGIT | CASELESS | UNDERSCORE;
 
 const MAX_PIECES = 8;
 const MAX_TOKEN_LENGTH = 256;
-const [HASH, PLUS] = [35, 43];
+// Of the usual width, or full width.
+const isHash = (code: number) => code === 0x23 || code === 0xff03;
+const isPlus = (code: number) => code === 0x2b || code === 0xff0b;
 
 const classes = new Uint16Array(0x110000);
 
@@ -137,8 +139,8 @@ class Spans {
     // C++, g++ and F# are names, where a sign after a longer word is only a sign.
     if (end - start === 1 && first & (LOWER | UPPER)) {
       const sign = characters[end];
-      const isSharp = sign === HASH && !(classAt(end + 1) & LETTER);
-      const signs = isSharp ? 1 : sign === PLUS && characters[end + 1] === PLUS ? 2 : 0;
+      const isSharp = isHash(sign) && !(classAt(end + 1) & LETTER);
+      const signs = isSharp ? 1 : isPlus(sign) && isPlus(characters[end + 1]) ? 2 : 0;
       if (signs > 0) this.add(start, end, SPAN.piece);
       end += signs;
     }

@@ -67,6 +67,7 @@ export class Filter {
     for (const condition of conditions.filter(({ negated }) => negated)) {
       const test = this.testOf(condition);
       this.slotTests.push((slot) => !test(slot));
+      if ("time" in condition) this.slotTests.push(this.publishedIn());
     }
   }
 

@@ -23,9 +23,12 @@ export interface ParsedQuery {
 }
 
 const QUOTES = /[“”„«»＂]/g;
-/** A quotation mark that follows a digit and closes no phrase stands for inches. */
+const WIDE_COLON = /(?<=(?:^|\s)-?[a-z]+)：/gi;
+/** A command's option or a negative number, which nobody means to leave out. */
+const SIGNED = /^(?:[a-z]|\d{1,3}(?:\.\d+)?)[.,;:)]*$/i;
+/** A quotation mark that follows a digit and closes no phrase stands for inches. Brackets mean nothing. */
 const PART =
-  /(-(?=[\p{L}\p{N}_"]))?(?:(site|lang|filetype|intitle|before|after):(?=\S))?(?:"([^"]*)"?|([^\s"]+(?:(?<=\d)")?))/giu;
+  /(?:\(+(?=-?[a-z]+:))?(-(?=[\p{L}\p{N}_"]))?(?:(site|lang|filetype|intitle|before|after):(?=\S))?(?:"([^"]*)"?|([^\s"]+(?:(?<=\d)")?))/giu;
 
 function startOfDate(text: string): number | undefined {
   const [, year, month = "1", day = "1"] = /^(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?$/.exec(text) ?? [];
@@ -33,7 +36,15 @@ function startOfDate(text: string): number | undefined {
   return date.getUTCMonth() === Number(month) - 1 ? date.getTime() : undefined;
 }
 
-function conditionOf(kind: string | undefined, value: string, negated: boolean): Condition | undefined {
+/** Less the comma or the closing bracket of the text around it. */
+function bareValue(word: string): string {
+  const closers = word.includes("(") ? ",;" : ",;)";
+  let end = word.length;
+  while (end > 1 && closers.includes(word[end - 1])) end--;
+  return word.slice(0, end);
+}
+
+function conditionOf(kind: string, value: string, negated: boolean): Condition | undefined {
   if (kind === "site" || kind === "lang" || kind === "filetype") return { kind, value, negated };
   if (kind !== "before" && kind !== "after") return undefined;
   const time = startOfDate(value);
@@ -44,11 +55,14 @@ function addWithinLimit<Item>(items: Item[], item: Item): void {
   if (items.length < MAX_OPERATORS) items.push(item);
 }
 
+/** Operators as an ASCII keyboard types them. */
+export const withPlainSigns = (q: string): string =>
+  isAscii(q) ? q : q.toWellFormed().normalize().replace(QUOTES, '"').replace(WIDE_COLON, ":");
+
 /** Any string is a query: what is not a well-formed operator is searched for as words. */
 export function parseQuery(q: string): ParsedQuery {
   const query: ParsedQuery = { groups: [], excluded: [], conditions: [] };
-  const typed = q.slice(0, MAX_QUERY_LENGTH);
-  const plain = isAscii(typed) ? typed : typed.toWellFormed().normalize().replace(QUOTES, '"');
+  const plain = withPlainSigns(q.slice(0, MAX_QUERY_LENGTH));
   const parts: RegExpExecArray[] = [];
   for (let part = PART.exec(plain); part; part = PART.exec(plain)) parts.push(part);
   let afterClause = false;
@@ -60,17 +74,18 @@ export function parseQuery(q: string): ParsedQuery {
       continue;
     }
     const kind = operator?.toLowerCase();
-    const condition = conditionOf(kind, phrase ?? word, minus !== undefined);
+    const condition = kind && conditionOf(kind, phrase ?? bareValue(word), minus !== undefined);
     const inTitle = kind === "intitle";
     const clause = { text: kind && !inTitle ? whole : (phrase ?? word), quoted: phrase !== undefined, inTitle };
+    const excludes = minus !== undefined && (kind !== undefined || clause.quoted || !SIGNED.test(word));
     if (condition) addWithinLimit(query.conditions, condition);
-    else if (minus) addWithinLimit(query.excluded, clause);
+    else if (excludes) addWithinLimit(query.excluded, clause);
     else if (joining) query.groups[query.groups.length - 1].push(clause);
     else query.groups.push([clause]);
-    afterClause = !condition && !minus;
+    afterClause = !condition && !excludes;
     joining = false;
   }
-  // With nothing to take it away from, "-v" is a command's option.
+  // With nothing to take it away from, "-rf" is a command's option.
   if (query.groups.length + query.conditions.length === 0)
     query.groups = query.excluded.splice(0).map((clause) => [clause]);
   return query;

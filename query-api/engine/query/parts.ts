@@ -5,6 +5,8 @@ import type { Clause } from "./parse.js";
 const MAX_UNITS = 100;
 /** With this many words outside of its quotes, and this many stop words among them, a query is a sentence. */
 const SENTENCE = { words: 8, stopWords: 2 };
+/** With this many, it may be an error message. */
+const MESSAGE_WORDS = 4;
 
 /** A clause and its words. */
 export interface Part {
@@ -32,14 +34,20 @@ export function partsOf(groups: Clause[][]): { parsed: Part[][]; all: Unit[] } {
 
 export const mayBeSentence = (q: string): boolean => unitsOf(q).length >= SENTENCE.words;
 
-/** A sentence quotes as prose does, so its quotation marks demand nothing. Returns the parts that had them. */
-export function unquoteSentence(groups: Part[][], all: Unit[], stopWords: Set<Unit>): Part[] {
-  if (all.length <= SENTENCE.words) return [];
+/**
+ * A sentence quotes as prose does, and an error message quotes a name of the asker's own, so those quotation marks
+ * demand nothing. Returns the parts that had them.
+ */
+export function unquote(groups: Part[][], all: Unit[], stopWords: Set<Unit>, isKnown: (unit: Unit) => boolean): Part[] {
+  if (all.length <= MESSAGE_WORDS) return [];
   const outside = groups.flat().flatMap(({ clause, units }) => (clause.quoted ? [] : units));
-  if (outside.length < SENTENCE.words || outside.filter((unit) => stopWords.has(unit)).length < SENTENCE.stopWords)
-    return [];
+  if (outside.length < MESSAGE_WORDS) return [];
   const quoted = groups.flatMap((group) => (group.length === 1 && group[0].clause.quoted ? group : []));
-  if (quoted.filter(({ units }) => units.length > 1).length > 1) return [];
-  for (const part of quoted) part.clause = { ...part.clause, quoted: false };
-  return quoted;
+  const isSentence =
+    outside.length >= SENTENCE.words &&
+    outside.filter((unit) => stopWords.has(unit)).length >= SENTENCE.stopWords &&
+    quoted.filter(({ units }) => units.length > 1).length <= 1;
+  const freed = isSentence ? quoted : quoted.filter(({ units }) => units.length === 1 && !isKnown(units[0]));
+  for (const part of freed) part.clause = { ...part.clause, quoted: false };
+  return freed;
 }

@@ -1,10 +1,11 @@
 import { isStopWord, languageOfStopWords } from "../../../text/analysis/stop-words.js";
 import { termsOf, type Unit, unitsOf } from "../../../text/analysis/words.js";
+import { asksForNews } from "../../../text/asking-words.js";
 import { rarity } from "../ranking/formulas.js";
 import { WEIGHTS } from "../ranking/weights.js";
 import { capitalsKey, topicKey } from "../storage/keys.js";
 import type { Clause, ParsedQuery } from "./parse.js";
-import { isStrict, type Part, partsOf, unquoteSentence } from "./parts.js";
+import { isStrict, type Part, partsOf, unquote } from "./parts.js";
 import { MAX_WORDS, type Need, type Phrase, type Plan, type PlannedWord, TOPIC_BIT } from "./plan.js";
 import type { Synonyms } from "./synonyms.js";
 import { LIKENESS, type Vocabulary } from "./vocabulary.js";
@@ -12,6 +13,7 @@ import { LIKENESS, type Vocabulary } from "./vocabulary.js";
 /** Limits on what one query may cost. What is past them is left out. */
 const MAX_PHRASE_WORDS = 32;
 const MAX_CORRECTIONS = 3;
+const FEW_PAGES = 10;
 /** Stop words help to judge nearness only in a query this short. */
 const MAX_UNITS_FOR_STOP_WORDS = 5;
 
@@ -56,7 +58,7 @@ class Planner {
     // In a short query, a word in capitals is a name or a keyword.
     for (const unit of all) if (isSaying || (unit.capitals && isShort(all))) stopWords.delete(unit);
 
-    const quotations = unquoteSentence(parsed, all, stopWords);
+    const quotations = unquote(parsed, all, stopWords, ({ term }) => this.frequency(term) > 0);
 
     const plain: Unit[] = [];
     for (const group of parsed) {
@@ -72,6 +74,7 @@ class Planner {
     for (const unit of telling) this.addNeed(unit);
     if (compound) this.addAlternative(plain, [compound], WEIGHTS.compound);
     this.addSynonyms(plain);
+    if (all.length === 1 && this.mayLieInLongerName(all[0])) this.addAlternative(all, all[0].pieces, WEIGHTS.pieces);
     for (const unit of plain) {
       const need = this.needOfUnit.get(unit);
       if (need && !this.result.needs.includes(need)) this.result.needs.push(need);
@@ -125,10 +128,17 @@ class Planner {
     return pieces.length > 1 && pieces.every((piece) => this.frequency(piece) > 0);
   }
 
+  /** A few pages have "NullPointer" by chance, and must not hide those with "NullPointerException". */
+  private mayLieInLongerName(unit: Unit): boolean {
+    if (unit.pieces.length < 2 || unit.term.includes("_")) return false;
+    return this.words.has(unit.term) && this.frequency(unit.term) < FEW_PAGES && this.hasPieces(unit);
+  }
+
   /** Only a word that no visible page has in any form is taken for a typo. */
   private correct(unit: Unit): void {
     if (this.options.verbatim || unit.unspaced || this.frequency(unit.term) > 0 || this.hasPieces(unit)) return;
     if ((unit.partOf && this.frequency(unit.partOf) > 0) || this.options.synonyms.in([unit]).length > 0) return;
+    if (asksForNews(unit.typed)) return;
     const term = this.correctionsTried++ < MAX_CORRECTIONS && this.vocabulary.correction(unit.term);
     if (!term) return;
     this.result.corrections.set(unit.typed, term);
@@ -158,6 +168,12 @@ class Planner {
     const rarest = (own: string[]) => own.toSorted((a, b) => this.frequency(a) - this.frequency(b)).slice(0, 6);
     const masks = terms.map((own) => this.maskOf(rarest(own))).filter((mask) => mask !== 0);
     const weight = Math.min(...terms.map((own) => own.reduce((sum, term) => sum + this.rarity(term), 0)));
+    for (const { units } of required ? [] : group) {
+      for (const { start, end, terms } of this.options.synonyms.in(units)) {
+        const mask = end - start === units.length ? this.standInMask(terms, weight, WEIGHTS.synonym) : 0;
+        if (mask !== 0) masks.push(mask);
+      }
+    }
     this.result.needs.push({ label: group.map(({ clause }) => clause.text).join(" OR "), masks, weight, required });
     if (required) this.result.phrases.push(group.map(({ clause }) => this.phraseOf(clause)));
   }
@@ -176,10 +192,14 @@ class Planner {
   /** Lets some terms stand in for some of the query's words. */
   private addAlternative(units: Unit[], terms: string[], share: number): void {
     const needs = units.flatMap((unit) => this.needOfUnit.get(unit) ?? []);
-    // A rare synonym is worth no more than the common word that it stands in for.
-    const most = needs.reduce((sum, { weight }) => sum + weight, 0) / terms.length;
-    const mask = needs.length > 0 ? this.maskOf(terms, (term) => share * Math.min(most, this.rarity(term))) : 0;
+    const weight = needs.reduce((sum, need) => sum + need.weight, 0);
+    const mask = needs.length > 0 ? this.standInMask(terms, weight, share) : 0;
     if (mask !== 0) for (const need of needs) need.masks.push(mask);
+  }
+
+  /** A rare synonym is worth no more than the common word that it stands in for. */
+  private standInMask(terms: string[], weight: number, share: number): number {
+    return this.maskOf(terms, (term) => share * Math.min(weight / terms.length, this.rarity(term)));
   }
 
   /** Two words written as one, or "" where no page has them so. */
@@ -219,18 +239,14 @@ class Planner {
     for (let place = 0; place < units.length; place++) {
       const unit = units[place];
       const isStop = stopWords.has(unit);
-      if (isStop ? !isShort(units) || this.result.needs.length === 0 : !this.words.has(unit.term)) continue;
-      const { lists } = this.vocabulary.forms(unit.term);
-      const weight = isStop ? Math.max(WEIGHTS.stopWord, this.rarity(unit.term)) : this.rarity(unit.term);
-      if (this.result.steps.length < MAX_WORDS)
-        this.result.steps.push({
-          lists,
-          weight,
-          bit: this.words.get(unit.term)?.bit ?? 0,
-          place,
-          isStopWord: isStop,
-          capitals: unit.capitals,
-        });
+      if (isStop && (!isShort(units) || this.result.needs.length === 0)) continue;
+      for (const term of isStop || this.words.has(unit.term) ? [unit.term] : unit.pieces) {
+        const bit = this.words.get(term)?.bit ?? 0;
+        if ((!isStop && bit === 0) || this.result.steps.length === MAX_WORDS) continue;
+        const { lists } = this.vocabulary.forms(term);
+        const weight = isStop ? Math.max(WEIGHTS.stopWord, this.rarity(term)) : this.rarity(term);
+        this.result.steps.push({ lists, weight, bit, place, isStopWord: isStop, capitals: unit.capitals });
+      }
     }
   }
 

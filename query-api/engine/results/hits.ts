@@ -1,5 +1,6 @@
 import { memo } from "../../../text/analysis/memo.js";
 import { meets } from "../query/plan.js";
+import { placeOfPhrase } from "../ranking/phrases.js";
 import type { Ranked, Search } from "../ranking/rank.js";
 import { shareMet } from "../ranking/scorer.js";
 import { ByteWriter, runOf, SLACK } from "../storage/bytes.js";
@@ -40,7 +41,8 @@ export function hitsOf(search: Search, pages: Ranked[]): string {
 
 function writeHit(search: Search, page: Ranked, now: number): void {
   const { request, table, snippets } = search;
-  const { slot, position } = page;
+  const { slot } = page;
+  const position = placeOfPhrase(search.plan, slot, page.position, table.catalog);
   const stored = table.stored(slot);
   const publishedAt = table.publishedBy(slot, now);
   json.run(URL).run(stored.url).run(TITLE).run(stored.titleJson).run(SNIPPET);

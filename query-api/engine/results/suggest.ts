@@ -14,6 +14,7 @@ const WORDS_READ = 24;
 /** Removed and restricted pages may have taken all those places, and then this many times as much is looked at. */
 const WIDER = 32;
 const ENOUGH = 8;
+const ENDS_IN_FILTER = /(?:^|[\s(-])(?:site|lang|filetype|before|after):\S*$/i;
 
 function widening<Found>(read: (breadth: number) => Found[]): Found[] {
   const found = read(1);
@@ -88,7 +89,7 @@ function wordsIn(text: string, prefix: string, previous: string | undefined): st
 export function suggest(typed: string, limit: number, vocabulary: Vocabulary, hitsFor: (q: string) => Hit[]): string[] {
   const q = typed.slice(0, MAX_CHARACTERS).toWellFormed().normalize().trimStart();
   const last = unitsOf(q).at(-1);
-  if (!last) return [];
+  if (!last || ENDS_IN_FILTER.test(q)) return [];
   const before = q.slice(0, -last.typed.length);
   const around = (hits: Hit[]) =>
     hits.map(({ title, snippet }) => `${title} ${snippet.replace(/<\/?mark>|&#?\w+;/g, " ")}`);

@@ -57,12 +57,19 @@ function hitsAmong(request: SearchRequest, candidates: Candidate[]): Hit[] {
   return shown.concat(deeper.map(at)).map(hitOf);
 }
 
-/** What one index of all the slices' pages would answer. */
-export function mergeCandidates(request: SearchRequest, slices: Candidates[]): SearchResult {
+/** Of searches that have no page in common. */
+export function mergedFacets(results: Pick<SearchResult, "facets">[]): SearchResult["facets"] {
   const facet = (name: "site" | "language") => {
-    const counts = slices.flatMap(({ facets }) => facets?.[name] ?? []).map(({ value, count }) => ({ [value]: count }));
+    const counts = results
+      .flatMap(({ facets }) => facets?.[name] ?? [])
+      .map(({ value, count }) => ({ [value]: count }));
     return commonest(Object.entries(summed(counts)));
   };
+  return { site: facet("site"), language: facet("language") };
+}
+
+/** What one index of all the slices' pages would answer. */
+export function mergeCandidates(request: SearchRequest, slices: Candidates[]): SearchResult {
   const [{ candidates: _, ...first }] = slices;
   return {
     ...first,
@@ -71,6 +78,6 @@ export function mergeCandidates(request: SearchRequest, slices: Candidates[]): S
       request,
       slices.flatMap(({ candidates }) => candidates),
     ),
-    ...(first.facets && { facets: { site: facet("site"), language: facet("language") } }),
+    ...(first.facets && { facets: mergedFacets(slices) }),
   };
 }
