@@ -56,6 +56,7 @@ export async function preferenceAmongCopies(graph: Graph, named: ReadonlySet<Pag
     const oneSite = copies.every(({ number }) => siteOfPage[number] === siteOfPage[copies[0].number]);
     const flaws: ((page: Page) => number | boolean)[] = [
       ({ restricted }) => restricted,
+      ({ failing }) => oneSite && failing,
       ({ trusted }) => !trusted,
       ({ failing }) => failing,
       ({ number }) => -votes[siteOfPage[number]],

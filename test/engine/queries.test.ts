@@ -176,6 +176,8 @@ describe("operators", () => {
     ["-alone", "4"],
     ["(site:b.test OR site:ba.test) egret", "34"],
     ["site:a.test, heron", "12"],
+    ["heron (site：a.test).", "12"],
+    ["waits (-egret:alone)", "1234"],
     ["heron site：b.test", "3"],
     ["(intitle:heron OR intitle:egret)", "14"],
     ["heron -after:2021", "1"],
@@ -327,22 +329,21 @@ describe("queries as people paste them", () => {
   });
 
   test("a name of the asker's own in an error message is only missing", async () => {
-    const { search } = await testIndex([page("1", "", "duplicate key violates unique constraint")]);
+    const { search, found } = await testIndex([page("1", "", "duplicate key violates unique constraint")]);
+    expect([found('unique key "public.otters" is duplicate'), found('what is the key "otters"')]).toEqual([["1"], []]);
     expect(search('duplicate key violates constraint "otters_pkey"').hits).toMatchObject([
       { missing: ["otters_pkey"] },
     ]);
   });
 
-  test("a name that one page has by chance still finds the longer names, with a snippet", async () => {
-    const { found, search } = await testIndex([
-      page("1", "", "a null-pointer"),
+  test("the parts of a longer name are found with their snippet", async () => {
+    const { search } = await testIndex([
       page("2", "", ["Other matters fill this page. ".repeat(40), "It throws NullPointerException."]),
     ]);
-    expect(found("NullPointer")).toEqual(["1", "2"]);
     expect(search("PointerException").hits[0].snippet).toContain("<mark>NullPointerException</mark>");
   });
 
-  test("a word that is typed twice is no proof of another language", async () => {
+  test("a part of a dotted name is no proof of another language", async () => {
     const { search } = await testIndex([
       page("1", "", "import os and os.path"),
       page("2", "", "os rios", { language: "pt" }),
@@ -369,8 +370,15 @@ describe("queries as people paste them", () => {
   test("the snippet of a phrase shows the phrase", async () => {
     const filler = "Other matters fill this page. ".repeat(40);
     const { search } = await testIndex([
-      page("1", "", [{ text: "Water that is slack", role: "heading", level: 1 }, filler, "Wait for slack water."]),
+      page("1", "", [
+        { text: "Water that is slack", role: "heading", level: 1 },
+        filler,
+        "Wait for slack water.",
+        filler,
+        "A heron.",
+      ]),
     ]);
+    expect(search('"other matters" heron').hits[0].snippet).toContain("<mark>heron</mark>");
     expect(search('"slack water"').hits[0].snippet).toContain("<mark>slack</mark> <mark>water</mark>");
   });
 });

@@ -43,7 +43,7 @@ export const isStopWord = (word: string, language = "en"): boolean => (byLanguag
  */
 export function languageOfStopWords(words: string[], languages: Iterable<string> = byLanguage.keys()): string {
   if (words.length < 3) return "en";
-  const likely = [...new Set(words.filter((word) => inAnyLanguage.has(word)))];
+  const likely = words.filter((word) => inAnyLanguage.has(word));
   if (likely.length < 2) return "en";
   const count = (language: string) => likely.filter((word) => isStopWord(word, language)).length;
   let best = { language: "en", found: Math.max(1, count("en")) };

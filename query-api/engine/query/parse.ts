@@ -22,13 +22,16 @@ export interface ParsedQuery {
   conditions: Condition[];
 }
 
+const OPERATORS = "site|lang|filetype|intitle|before|after";
 const QUOTES = /[“”„«»＂]/g;
-const WIDE_COLON = /(?<=(?:^|\s)-?[a-z]+)：/gi;
+const WIDE_COLON = /(?<=(?:^|[\s(])-?[a-z]+)：/gi;
 /** A command's option or a negative number, which nobody means to leave out. */
 const SIGNED = /^(?:[a-z]|\d{1,3}(?:\.\d+)?)[.,;:)]*$/i;
 /** A quotation mark that follows a digit and closes no phrase stands for inches. Brackets mean nothing. */
-const PART =
-  /(?:\(+(?=-?[a-z]+:))?(-(?=[\p{L}\p{N}_"]))?(?:(site|lang|filetype|intitle|before|after):(?=\S))?(?:"([^"]*)"?|([^\s"]+(?:(?<=\d)")?))/giu;
+const PART = new RegExp(
+  String.raw`(?:\(+(?=-?(?:${OPERATORS}):))?(-(?=[\p{L}\p{N}_"]))?(?:(${OPERATORS}):(?=\S))?(?:"([^"]*)"?|([^\s"]+(?:(?<=\d)")?))`,
+  "giu",
+);
 
 function startOfDate(text: string): number | undefined {
   const [, year, month = "1", day = "1"] = /^(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?$/.exec(text) ?? [];
@@ -36,9 +39,9 @@ function startOfDate(text: string): number | undefined {
   return date.getUTCMonth() === Number(month) - 1 ? date.getTime() : undefined;
 }
 
-/** Less the comma or the closing bracket of the text around it. */
+/** Less the punctuation or the closing bracket of the text around it. */
 function bareValue(word: string): string {
-  const closers = word.includes("(") ? ",;" : ",;)";
+  const closers = word.includes("(") ? ",;.?!" : ",;.?!)";
   let end = word.length;
   while (end > 1 && closers.includes(word[end - 1])) end--;
   return word.slice(0, end);

@@ -5,8 +5,8 @@ import type { Clause } from "./parse.js";
 const MAX_UNITS = 100;
 /** With this many words outside of its quotes, and this many stop words among them, a query is a sentence. */
 const SENTENCE = { words: 8, stopWords: 2 };
-/** With this many, it may be an error message. */
-const MESSAGE_WORDS = 4;
+/** With this many, and this many that are no stop words, it may be an error message. */
+const MESSAGE = { words: 4, telling: 2 };
 
 /** A clause and its words. */
 export interface Part {
@@ -39,15 +39,18 @@ export const mayBeSentence = (q: string): boolean => unitsOf(q).length >= SENTEN
  * demand nothing. Returns the parts that had them.
  */
 export function unquote(groups: Part[][], all: Unit[], stopWords: Set<Unit>, isKnown: (unit: Unit) => boolean): Part[] {
-  if (all.length <= MESSAGE_WORDS) return [];
+  if (all.length <= MESSAGE.words) return [];
   const outside = groups.flat().flatMap(({ clause, units }) => (clause.quoted ? [] : units));
-  if (outside.length < MESSAGE_WORDS) return [];
+  if (outside.length < MESSAGE.words) return [];
   const quoted = groups.flatMap((group) => (group.length === 1 && group[0].clause.quoted ? group : []));
+  const stops = outside.filter((unit) => stopWords.has(unit)).length;
   const isSentence =
     outside.length >= SENTENCE.words &&
-    outside.filter((unit) => stopWords.has(unit)).length >= SENTENCE.stopWords &&
+    stops >= SENTENCE.stopWords &&
     quoted.filter(({ units }) => units.length > 1).length <= 1;
-  const freed = isSentence ? quoted : quoted.filter(({ units }) => units.length === 1 && !isKnown(units[0]));
+  const isOwnName = ({ clause, units }: Part) =>
+    outside.length - stops >= MESSAGE.telling && !/\s/.test(clause.text) && !units.every(isKnown);
+  const freed = isSentence ? quoted : quoted.filter(isOwnName);
   for (const part of freed) part.clause = { ...part.clause, quoted: false };
   return freed;
 }

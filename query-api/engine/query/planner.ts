@@ -13,7 +13,6 @@ import { LIKENESS, type Vocabulary } from "./vocabulary.js";
 /** Limits on what one query may cost. What is past them is left out. */
 const MAX_PHRASE_WORDS = 32;
 const MAX_CORRECTIONS = 3;
-const FEW_PAGES = 10;
 /** Stop words help to judge nearness only in a query this short. */
 const MAX_UNITS_FOR_STOP_WORDS = 5;
 
@@ -74,7 +73,6 @@ class Planner {
     for (const unit of telling) this.addNeed(unit);
     if (compound) this.addAlternative(plain, [compound], WEIGHTS.compound);
     this.addSynonyms(plain);
-    if (all.length === 1 && this.mayLieInLongerName(all[0])) this.addAlternative(all, all[0].pieces, WEIGHTS.pieces);
     for (const unit of plain) {
       const need = this.needOfUnit.get(unit);
       if (need && !this.result.needs.includes(need)) this.result.needs.push(need);
@@ -98,7 +96,8 @@ class Planner {
 
   private stopWordsAmong(units: Unit[]): Set<Unit> {
     const language = languageOfStopWords(
-      units.map(({ folded }) => folded),
+      // The "os" of os.path is not Portuguese.
+      units.filter(({ partOf }) => !partOf.includes(".")).map(({ folded }) => folded),
       this.vocabulary.languages,
     );
     return new Set(units.filter(({ folded }) => isStopWord(folded, language)));
@@ -126,12 +125,6 @@ class Planner {
 
   private hasPieces({ pieces }: Unit): boolean {
     return pieces.length > 1 && pieces.every((piece) => this.frequency(piece) > 0);
-  }
-
-  /** A few pages have "NullPointer" by chance, and must not hide those with "NullPointerException". */
-  private mayLieInLongerName(unit: Unit): boolean {
-    if (unit.pieces.length < 2 || unit.term.includes("_")) return false;
-    return this.words.has(unit.term) && this.frequency(unit.term) < FEW_PAGES && this.hasPieces(unit);
   }
 
   /** Only a word that no visible page has in any form is taken for a typo. */

@@ -64,11 +64,12 @@ export function pagesWith(phrase: Phrase, slots: number[], catalog: Catalog): Se
   return holders;
 }
 
-/** Where a page's text has a phrase of the query, as near to a place as may be. Otherwise that place. */
-export function placeOfPhrase({ phrases, saying }: Plan, slot: number, place: number, catalog: Catalog): number {
-  if (phrases.length === 0 && !saying) return place;
+/** Where a page's text has the phrase that is the whole query, as near to a place as may be. Otherwise that place. */
+export function placeOfPhrase({ needs, phrases, saying }: Plan, slot: number, place: number, catalog: Catalog): number {
+  const choices = saying && !saying.label ? [saying.phrase] : needs.length === 1 && phrases[0];
+  if (!choices) return place;
   const { pages } = catalog.shelves;
-  for (const phrase of phrases.flat().concat(saying?.phrase ?? [])) {
+  for (const phrase of choices) {
     if (phrase.inTitle) continue;
     const count = findStarts(
       wordsOf(phrase, pages.segmentOf(slot) as Segment),

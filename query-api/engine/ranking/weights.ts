@@ -73,8 +73,6 @@ export const WEIGHTS = {
   joined: 0.5,
   /** Two words of the query found written as one. */
   compound: 0.3,
-  /** The parts of a rare camelCase name that is the whole query, against the name. */
-  pieces: 0.3,
   /** A word that was typed in capitals and is found so, on top of the word itself. */
   capitals: 1,
   /** The whole query as a title or as an anchor's text. */
