@@ -76,6 +76,16 @@ export interface Pass {
   pace: Pace;
 }
 
+/** Rows come in the order of the pages, so the next page is mostly the one, which saves a look-up in a large map. */
+function finderInOrder({ pages, byUrl }: Graph): (url: string) => Page | undefined {
+  let next = 0;
+  return (url) => {
+    const page = pages[next]?.url === url ? pages[next] : byUrl.get(url);
+    if (page) next = page.number + 1;
+    return page;
+  };
+}
+
 /**
  * Sends, in chunks, a record for each URL whose value is not the stored one. A URL that left the graph goes blank.
  * Only `suspects` are looked at, when it is known that no others can differ. Tells whether it sent any.
@@ -112,6 +122,7 @@ export async function sendChanges<Value>(
     }
   }
 
+  const pageAt = finderInOrder(graph);
   const stored = new Uint8Array(graph.pages.length);
   const columns = sql`url, ${output.columns}`;
   const rows =
@@ -128,7 +139,7 @@ export async function sendChanges<Value>(
         () => row.at < row.bytes.length,
         () => {
           const url = row.string();
-          const page = graph.byUrl.get(url);
+          const page = pageAt(url);
           if (page) stored[page.number] = 1;
           compare(url, page ? valueOfPage(page.number) : output.blank, output.read(row));
         },
@@ -153,9 +164,10 @@ export async function sendChanges<Value>(
 /** The last pass's PageRank, which saves this one some rounds and changes nothing else. */
 export async function readLastMass({ tables, graph, pace }: Pass): Promise<Float64Array> {
   const mass = new Float64Array(graph.pages.length);
+  const pageAt = finderInOrder(graph);
   for await (const row of tables.ranges(linkRanksTable, sql`url, mass`, exactOutput.width)) {
     await eachRow(row, pace, () => {
-      const [page, last] = [graph.byUrl.get(row.string()), row.double()];
+      const [page, last] = [pageAt(row.string()), row.double()];
       if (page) mass[page.number] = last;
     });
   }
