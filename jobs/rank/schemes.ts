@@ -12,6 +12,7 @@ const backersNeeded = (admirers: number) => 2 * Math.sqrt(admirers);
 /** Fewer owners than this may be one organisation's brands. */
 const MANY_OWNERS = 10;
 const EXCHANGE_SHARE = 0.8;
+const MOST_LOOKED_AT = 64;
 
 export interface Farm {
   sites: Set<number>;
@@ -33,6 +34,9 @@ interface Admirer {
 const pagesOf = (admirers: Admirer[]) => sum(admirers.map(({ pages }) => pages));
 const ownerCount = ({ owners }: Graph, sites: number[]) => new Set(sites.map((site) => owners[site])).size;
 
+/** In a network where all link to all, looking at every one would take cubic time. */
+const someLinkingTo = (links: SiteLinks, site: number) => sitesLinkingTo(links, site).subarray(0, MOST_LOOKED_AT);
+
 /** Sites that name the target on at least half of their pages that name any other site. */
 function admirersOf(target: number, { starts, sources, linkingPages, outwardPages }: SiteLinks): Admirer[] {
   const admirers: Admirer[] = [];
@@ -51,7 +55,7 @@ function farmBehind(target: number, graph: Graph, links: SiteLinks): Farm | unde
   const crowd = new Set(admirers.map(({ site }) => site));
   const [backers, backed, interlinked] = [new Set<number>(), new Set<number>(), new Set<number>()];
   for (const site of crowd) {
-    for (const source of sitesLinkingTo(links, site)) {
+    for (const source of someLinkingTo(links, site)) {
       if (crowd.has(source)) {
         interlinked.add(source);
       } else if (source !== target) {
@@ -69,7 +73,7 @@ function farmBehind(target: number, graph: Graph, links: SiteLinks): Farm | unde
     .filter((make) => make.length > 1 && pagesOf(make) >= MAKE_PAGES)
     .flatMap((make) => make.map(({ site }) => site));
   const sites = new Set(alike);
-  for (const site of alike) for (const source of sitesLinkingTo(links, site)) if (crowd.has(source)) sites.add(source);
+  for (const site of alike) for (const source of someLinkingTo(links, site)) if (crowd.has(source)) sites.add(source);
   return { sites, manyOwners: ownerCount(graph, alike) >= MANY_OWNERS };
 }
 

@@ -152,3 +152,10 @@ test("links to a directory count for the index file of an imported folder", asyn
     "https://birds.test/guide/index.html",
   );
 });
+
+test("a token that ends in a line break works, and one that no header can carry is refused", async () => {
+  const freshet = await startFreshet([], { env: { FRESHET_ADMIN_TOKEN: "from-a-file\n" } });
+  expect((await freshet.call("GET", "/v1/status", { token: "from-a-file" })).status).toBe(200);
+  const refused = await run(["status", "--server", freshet.url], { FRESHET_ADMIN_TOKEN: "clé" });
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("FRESHET_ADMIN_TOKEN") });
+});

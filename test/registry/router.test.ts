@@ -9,6 +9,7 @@ import { openRemoteCodec } from "../../platform/registry/remote.js";
 import { registryRouter } from "../../platform/registry/router.js";
 import { TOPICS, urlsSubmitted } from "../../schemas/topics.js";
 import { testDatabase } from "../support/database.js";
+import { startSite } from "../support/site.js";
 
 const subject = "freshet.urls.submitted-value";
 const url = "https://owls.test/";
@@ -82,4 +83,16 @@ test("a registry that is down is waited for, and one that refuses is the operato
   stop();
   await expect(codec.unframe(urlsSubmitted, Buffer.from([0, 0, 0, 0, 9]))).rejects.toThrow(Unavailable);
   await expect(openRemoteCodec(host, "freshet.", TOPICS)).rejects.toThrow(Unavailable);
+});
+
+test("registering with someone else's registry leaves its compatibility rules alone", async () => {
+  const registering = (request, response) => {
+    const isNew = request.url.endsWith("/versions");
+    response.writeHead(isNew ? 200 : 404, { "content-type": "application/json" }).end(isNew ? '{"id": 7}' : "{}");
+  };
+  const subject = `/subjects/freshet.${urlsSubmitted.name}-value`;
+  const other = await startSite({ [subject]: registering, [`${subject}/versions`]: registering });
+  const codec = await openRemoteCodec(other.origin, "freshet.", [urlsSubmitted]);
+  expect(codec.frameOf(urlsSubmitted).readUInt32BE(1)).toBe(7);
+  expect(other.paths()).toEqual([subject, `${subject}/versions`]);
 });

@@ -5,7 +5,7 @@ import type { Position } from "../../../platform/log/log.js";
 import { CorruptIndex } from "./paged-file.js";
 
 /** Raise this with any change to the files, or to the weights that are folded into them. */
-const FORMAT = 8;
+const FORMAT = 9;
 const MANIFEST_NAME = "manifest";
 
 /** The one file that changes. Replacing it is the commit. */
