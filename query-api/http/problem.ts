@@ -30,7 +30,7 @@ export const tryLater = (status: 429 | 503, detail: string, seconds = 1): Proble
   new Problem(status, detail, { "Retry-After": String(seconds) });
 
 /** What Express and its body parsers throw. */
-type HttpError = Error & { status?: number; type?: string; limit?: number };
+export type HttpError = Error & { status?: number; type?: string; limit?: number };
 
 /** Only the operator is told why a store is down, since the reason can name servers and paths. */
 export function problemFor(error: unknown, forOperator: boolean): Problem {

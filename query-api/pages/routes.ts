@@ -3,7 +3,7 @@ import { z } from "zod";
 import { packagePath } from "../../platform/package-root.js";
 import type { AppContext } from "../http/context.js";
 import { queryText } from "../http/parameters.js";
-import { Problem } from "../http/problem.js";
+import { type HttpError, Problem } from "../http/problem.js";
 import { type Route, route } from "../http/route.js";
 import { requireReady, type TimedSearch } from "../http/timed-search.js";
 import { consolePage } from "./console-page.js";
@@ -21,9 +21,10 @@ const ASSETS = {
 
 const sendAsset = (response: Response, file: string) =>
   new Promise<void>((resolve, reject) => {
-    response.sendFile(file, ASSETS, (error) =>
-      error ? reject(new Problem(404, "There is no such file.")) : resolve(),
-    );
+    response.sendFile(file, ASSETS, (error?: HttpError) => {
+      if (!error) resolve();
+      else reject([412, 416].includes(error.status ?? 0) ? error : new Problem(404, "There is no such file."));
+    });
   });
 
 const openSearchDescription = (name: string, base: string) => html`<?xml version="1.0" encoding="UTF-8"?>

@@ -36,7 +36,8 @@ export function submitRoutes({ operations, settings }: AppContext): Route[] {
     sendPage(response, settings, { kind: "plain", title, script: "submit.js", main }, outcome?.status);
   }
 
-  const refuse: Route["refuse"] = (problem, request, response) => show(request, response, "", problem);
+  const refuse: Route["refuse"] = (problem, request, response) =>
+    show(request, response, address.catch("").parse((request.body ?? request.query).url), problem);
   return [
     route({
       method: "get",

@@ -108,6 +108,13 @@ test("block and allow lists judge the client behind the proxy", async () => {
   expect(await statuses({}, ...chains.map(via))).toEqual([200, 200, 403, 403, 403, 403, 403]);
 });
 
+test("another origin's page may read when to try again", async () => {
+  const { get } = await startApp({ requests_per_minute: 1 });
+  const ask = () => get("/v1/search?q=a", { origin: "https://rivers.test", ...via("203.0.113.9") });
+  await ask();
+  expect(await ask()).toMatchObject({ status: 429, headers: { "access-control-expose-headers": "Retry-After" } });
+});
+
 test("pages of crawled sites and named origins may read searches, and none may read the operator's routes", async () => {
   const { get, send } = await startApp({ origins: ["https://Blog.test/"] });
   const allowed = async (path, origin, method = "GET") =>

@@ -1,5 +1,6 @@
 import { load } from "cheerio";
 import { expect, test } from "vitest";
+import { Unavailable } from "../../platform/errors.js";
 import { ADMIN, hit, startApp } from "./app.js";
 
 const MARKUP = `"'><img src=x onerror=alert(1)></title><script>alert(1)</script>`;
@@ -96,6 +97,14 @@ test("only the pages' own files are served", async () => {
   for (const path of ["../routes.ts", "..%2Froutes.ts", "%2e%2e/%2e%2e/%2e%2e/package.json", "console", "%00"]) {
     expect((await get(`/assets/${path}`)).status).toBe(404);
   }
+  expect((await get("/assets/style.css", { "if-match": '"other"' })).status).toBe(412);
+  expect((await get("/assets/style.css", { range: "bytes=99999999-" })).status).toBe(416);
+});
+
+test("the submit form keeps its address when the stores are down", async () => {
+  const { send } = await startApp({}, { operations: { submit: () => Promise.reject(new Unavailable("down")) } });
+  const { status, text } = await send("POST", "/submit", {}, "url=https://rivers.test/a");
+  expect([status, load(text)("[name=url]").val()]).toEqual([503, "https://rivers.test/a"]);
 });
 
 test("the home page shows only public news, and does without it when it fails", async () => {

@@ -107,6 +107,9 @@ test("a mistake is explained in a line", async () => {
   expect(await outcomeOf(database, "SELECT FROM WHERE (")).toMatch(/^.{0,40}Syntax error.{0,200}$/s);
   expect(await outcomeOf(database, "SELECT toInt32('Exception: a (PDF) b')")).toMatch(/^Cannot parse.*\(PDF\) b/);
   expect(await outcomeOf(database, " ")).toMatch(/empty/i);
+  const grouped = "SELECT n, count() AS c FROM (SELECT arrayJoin([1, 1]) AS n) GROUP BY n";
+  expect(await outcomeOf(database, `${grouped} WITH TOTALS`)).toContain("WITH ROLLUP");
+  expect(await outcomeOf(database, `${grouped} WITH ROLLUP`)).toHaveLength(2);
 });
 
 test("a join on a link's target is not planned as every page against every link", async () => {

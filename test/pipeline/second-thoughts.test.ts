@@ -100,3 +100,18 @@ test("pages come back when their site is added again at once, or their sitemap i
   await freshet.settle();
   expect(await freshet.paths("birch")).toEqual(["/b"]);
 });
+
+test("trust ends with its source, though another source keeps the pages", async () => {
+  const site = await startSite({ "/": page("Home", "/docs/"), "/docs/": page("Docs") });
+  const freshet = await crawled([site.origin]);
+  const url = `${site.origin}/docs/`;
+  const trustAfter = async (...request) => {
+    await freshet.must(...request);
+    await freshet.settle();
+    return freshet.sql(`SELECT trust FROM ranks WHERE url = '${url}'`);
+  };
+  expect(await trustAfter("POST", "/v1/sources", { body: { url, kind: "site", trusted: true } })).toEqual([
+    { trust: 1 },
+  ]);
+  expect(await trustAfter("DELETE", `/v1/sources?url=${url}`)).toEqual([{ trust: 0 }]);
+});

@@ -58,6 +58,7 @@ test("a producer's own schema can be read through the database and through the r
     await expect(codec.unframe(urlsSubmitted, Buffer.from([0, 0, 0, 0, 9]))).rejects.toThrow(/not in the registry/);
   }
   expect(await client("").getLatestSchemaId(subject)).not.toBe(id);
+  expect(await client("").getRegistryId(subject, 1001), "a version that no release will take").toBe(id);
 });
 
 test("a write needs the admin token and a schema that Freshet can read", async () => {
@@ -95,4 +96,13 @@ test("registering with someone else's registry leaves its compatibility rules al
   const codec = await openRemoteCodec(other.origin, "freshet.", [urlsSubmitted]);
   expect(codec.frameOf(urlsSubmitted).readUInt32BE(1)).toBe(7);
   expect(other.paths()).toEqual([subject, `${subject}/versions`]);
+});
+
+test("a schema that the registry may not show is that record's fault, and no outage", async () => {
+  const json = (status, body) => ({ status, headers: { "content-type": "application/json" }, body });
+  const other = await startSite({ "/subjects/*": json(200, '{"id": 7}'), "/schemas/*": json(403, "{}") });
+  const codec = await openRemoteCodec(other.origin, "freshet.", [urlsSubmitted]);
+  const error = await codec.unframe(urlsSubmitted, Buffer.from([0, 0, 0, 0, 9])).catch((thrown) => thrown);
+  expect(error).toMatchObject({ status: 403 });
+  expect(error).not.toBeInstanceOf(Unavailable);
 });
