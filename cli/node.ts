@@ -17,7 +17,10 @@ import { givenAdminToken, givenSearchToken } from "./tokens.js";
 
 const START_PATIENCE_MS = 20_000;
 
-/** Steps of priority. The index writer and the bulk's parse threads take further steps of their own. */
+/**
+ * Steps of priority. The index writer and the bulk's parse threads take further steps of their own. With the main thread
+ * further behind, slow searches gain a quarter, but stories take three times as long while searches fill the cores.
+ */
 const BEHIND_SEARCHES = { main: 3, helpers: 8 };
 /**
  * A search waits for the collection of all that is young, which under a flood of stories is mostly alive. With less
