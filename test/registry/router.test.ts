@@ -18,6 +18,7 @@ const withFields = (...fields) => ({
   schema: JSON.stringify({ type: "record", name: "UrlSubmitted", namespace: "shop", fields }),
 });
 const foreign = withFields({ name: "team", type: "int" }, { name: "url", type: "string" });
+const json = (status, body) => ({ status, headers: { "content-type": "application/json" }, body });
 
 async function startRegistry() {
   const database = await testDatabase();
@@ -87,19 +88,14 @@ test("a registry that is down is waited for, and one that refuses is the operato
 });
 
 test("registering with someone else's registry leaves its compatibility rules alone", async () => {
-  const registering = (request, response) => {
-    const isNew = request.url.endsWith("/versions");
-    response.writeHead(isNew ? 200 : 404, { "content-type": "application/json" }).end(isNew ? '{"id": 7}' : "{}");
-  };
   const subject = `/subjects/freshet.${urlsSubmitted.name}-value`;
-  const other = await startSite({ [subject]: registering, [`${subject}/versions`]: registering });
+  const other = await startSite({ [subject]: json(404, "{}"), [`${subject}/versions`]: json(200, '{"id": 7}') });
   const codec = await openRemoteCodec(other.origin, "freshet.", [urlsSubmitted]);
   expect(codec.frameOf(urlsSubmitted).readUInt32BE(1)).toBe(7);
   expect(other.paths()).toEqual([subject, `${subject}/versions`]);
 });
 
 test("a schema that the registry may not show is that record's fault, and no outage", async () => {
-  const json = (status, body) => ({ status, headers: { "content-type": "application/json" }, body });
   const other = await startSite({ "/subjects/*": json(200, '{"id": 7}'), "/schemas/*": json(403, "{}") });
   const codec = await openRemoteCodec(other.origin, "freshet.", [urlsSubmitted]);
   const error = await codec.unframe(urlsSubmitted, Buffer.from([0, 0, 0, 0, 9])).catch((thrown) => thrown);
